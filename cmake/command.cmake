@@ -1,0 +1,17 @@
+# The efil command. It sees only the public header.
+
+file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
+list(FILTER command_sources EXCLUDE REGEX "/main\\.c$")
+add_library(efil_command OBJECT ${command_sources})
+target_include_directories(efil_command PUBLIC include cli)
+
+# Loading shared libraries would take longer than most jobs do, so all that Debian ships as archives are
+# linked in.
+target_link_libraries(efil_command INTERFACE
+    $<TARGET_FILE:efil_static> ${CADICAL_LIBRARY}
+    -Wl,-Bstatic gmp png z csv jansson -l:libstdc++.a -Wl,-Bdynamic cgif m Threads::Threads)
+target_link_options(efil_command INTERFACE -static-libgcc -static-libstdc++ LINKER:--gc-sections)
+add_dependencies(efil_command efil_static)
+
+add_executable(efil cli/main.c)
+target_link_libraries(efil PRIVATE efil_command)

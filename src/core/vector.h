@@ -1,0 +1,88 @@
+/* The vector of the instruction set that a *_simd.c file is being compiled for, and what plain operators
+ * cannot say about it. */
+#ifndef EFIL_CORE_VECTOR_H
+#define EFIL_CORE_VECTOR_H
+
+#include "core/simd.h"
+
+#include <string.h>
+
+#if defined(__AVX2__)
+#include <immintrin.h>
+#elif defined(__SSE2__)
+#include <emmintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#endif
+
+#define EFIL_INLINE static inline __attribute__((always_inline))
+
+enum { EFIL_VECTOR_BYTES = EFIL_VECTOR_BITS / 8, EFIL_VECTOR_WORDS = EFIL_VECTOR_BITS / 64 };
+
+typedef uint64_t efil_vector __attribute__((vector_size(EFIL_VECTOR_BYTES)));
+typedef uint8_t efil_byte_vector __attribute__((vector_size(EFIL_VECTOR_BYTES)));
+
+/* At any alignment. */
+EFIL_INLINE efil_vector efil_load(const void *from) {
+    efil_vector vector;
+    memcpy(&vector, from, sizeof vector);
+    return vector;
+}
+
+EFIL_INLINE void efil_store(void *to, efil_vector vector) { memcpy(to, &vector, sizeof vector); }
+
+EFIL_INLINE efil_vector efil_broadcast(uint64_t word) { return (efil_vector){0} + word; }
+
+/* Bit 2y + x of the literal `table` for each pair of bits, in one operation or two. */
+#define EFIL_LOGIC2(table, y, x)                                                                             \
+    ((table)&1 ? ~EFIL_EVEN_LOGIC2(15 - (table), y, x) : EFIL_EVEN_LOGIC2(table, y, x))
+#define EFIL_EVEN_LOGIC2(table, y, x)                                                                        \
+    ((table)&8 ? ((table)&4 ? ((table)&2 ? (x) | (y) : (y)) : ((table)&2 ? (x) : (x) & (y)))                 \
+               : ((table)&4 ? ((table)&2 ? (x) ^ (y) : (y) & ~(x)) : ((table)&2 ? (x) & ~(y) : (x)&0)))
+
+/* Bit 4a + 2b + c of the literal `table` for each triple of bits. */
+#ifdef __AVX512F__
+#define EFIL_LOGIC3(table, a, b, c)                                                                          \
+    ((efil_vector)_mm512_ternarylogic_epi64((__m512i)(a), (__m512i)(b), (__m512i)(c), table))
+#else
+#define EFIL_LOGIC3(table, a, b, c)                                                                          \
+    (EFIL_LOGIC2((table)&15, b, c) ^ ((a)&EFIL_LOGIC2(((table) ^ (table) >> 4) & 15, b, c)))
+#endif
+
+/* `set` where `choice` has a 1, `clear` elsewhere. */
+EFIL_INLINE efil_vector efil_select(efil_vector choice, efil_vector set, efil_vector clear) {
+    return EFIL_LOGIC3(0xCA, choice, set, clear);
+}
+
+EFIL_INLINE bool efil_any(efil_vector vector) {
+#if defined(__AVX512F__)
+    return _mm512_test_epi64_mask((__m512i)vector, (__m512i)vector);
+#elif EFIL_VECTOR_BITS == 256
+    return !_mm256_testz_si256((__m256i)vector, (__m256i)vector);
+#else
+    uint64_t all = 0;
+    for (int i = 0; i < EFIL_VECTOR_WORDS; i++) all |= vector[i];
+    return all;
+#endif
+}
+
+/* Bit i says whether byte i equals `byte`. */
+EFIL_INLINE uint64_t efil_match_bytes(efil_vector bytes, uint8_t byte) {
+#if defined(__AVX512F__)
+    return _mm512_cmpeq_epi8_mask((__m512i)bytes, _mm512_set1_epi8((char)byte));
+#else
+    efil_vector equal = (efil_vector)((efil_byte_vector)bytes == byte);
+#if EFIL_VECTOR_BITS == 256
+    return (uint32_t)_mm256_movemask_epi8((__m256i)equal);
+#elif EFIL_VECTOR_BITS == 128 && defined(__SSE2__)
+    return (uint32_t)_mm_movemask_epi8((__m128i)equal);
+#else
+    uint64_t mask = 0;
+    for (int i = 0; i < EFIL_VECTOR_WORDS; i++)
+        mask |= ((equal[i] & 0x8040201008040201) * 0x0101010101010101 >> 56) << 8 * i;
+    return mask;
+#endif
+#endif
+}
+
+#endif

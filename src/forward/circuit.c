@@ -1,0 +1,42 @@
+#include "forward/circuit.h"
+
+#include "core/rule.h"
+
+static efil_circuit counts_circuit(unsigned birth, unsigned survival) {
+    return (efil_circuit){.kind = EFIL_CIRCUIT_COUNTS,
+                          .dead_table = (uint8_t)birth,
+                          .live_table = (uint8_t)(survival << 1 | (survival >> 7 & 1)),
+                          .dead_flip = (birth ^ birth >> 8) & 1 ? UINT64_MAX : 0,
+                          .live_flip = (survival ^ survival >> 8) & 1 ? UINT64_MAX : 0};
+}
+
+/* Halves the table once for each cell, keeping one node for each distinct pair of outcomes. */
+static efil_circuit table_circuit(const efil_rule *rule) {
+    efil_circuit circuit = {.kind = EFIL_CIRCUIT_TABLE};
+    uint8_t outcomes[EFIL_NEIGHBOURHOODS], end = 2;
+    for (unsigned cells = 0; cells < EFIL_NEIGHBOURHOODS; cells++)
+        outcomes[cells] = efil_rule_next(rule, cells);
+    for (unsigned level = 0; level < 9; level++) {
+        uint8_t first = end;
+        for (size_t i = 0; i < (size_t)EFIL_NEIGHBOURHOODS / 2 >> level; i++) {
+            uint8_t if_dead = outcomes[2 * i], if_live = outcomes[2 * i + 1], slot = first;
+            outcomes[i] = if_dead;
+            if (if_dead == if_live) continue;
+            while (slot < end &&
+                   (circuit.nodes[slot].if_dead != if_dead || circuit.nodes[slot].if_live != if_live))
+                slot++;
+            end = (uint8_t)(end + (slot == end));
+            circuit.nodes[slot].if_dead = if_dead;
+            circuit.nodes[slot].if_live = if_live;
+            outcomes[i] = slot;
+        }
+        circuit.level_end[level] = end;
+    }
+    circuit.result = outcomes[0];
+    return circuit;
+}
+
+efil_circuit efil_circuit_of(const efil_rule *rule) {
+    if (efil_rule_is_life(rule)) return (efil_circuit){.kind = EFIL_CIRCUIT_LIFE};
+    return rule->totalistic ? counts_circuit(rule->birth, rule->survival) : table_circuit(rule);
+}

@@ -1,0 +1,34 @@
+/* A rule, prepared for the bit-parallel kernel. */
+#ifndef EFIL_FORWARD_CIRCUIT_H
+#define EFIL_FORWARD_CIRCUIT_H
+
+#include <efil.h>
+
+typedef enum efil_circuit_kind {
+    EFIL_CIRCUIT_LIFE,
+    EFIL_CIRCUIT_COUNTS,
+    EFIL_CIRCUIT_TABLE
+} efil_circuit_kind;
+
+/* The constants 0 and 1, and the most nodes that a decision diagram on nine cells can have. */
+enum { EFIL_CIRCUIT_SLOTS = 2 + 2 + 12 + 64 + 32 + 16 + 8 + 4 + 2 + 1 };
+
+typedef struct efil_circuit {
+    efil_circuit_kind kind;
+
+    /* COUNTS: the next state of a dead and of a live cell by the sum of all nine cells, modulo 8. Eight live
+     * neighbours then look like none; where that matters, the flip is all ones. */
+    uint8_t dead_table, live_table;
+    uint64_t dead_flip, live_flip;
+
+    /* TABLE: a binary decision diagram. Slots 0 and 1 are the constants. The nodes that test bit i of the
+     * neighbourhood fill the slots up to level_end[i], each choosing between two earlier slots. */
+    uint8_t level_end[9], result;
+    struct {
+        uint16_t if_dead, if_live;
+    } nodes[EFIL_CIRCUIT_SLOTS];
+} efil_circuit;
+
+efil_circuit efil_circuit_of(const efil_rule *rule);
+
+#endif

@@ -1,0 +1,24 @@
+/* The one interface of the forward engines. An engine keeps its own copy of the cells; the run keeps the
+ * generation. Every call on one state gets the same job. */
+#ifndef EFIL_FORWARD_ENGINE_H
+#define EFIL_FORWARD_ENGINE_H
+
+#include "core/board.h"
+
+typedef struct efil_engine_calls {
+    /* The board is dense or sparse, has no '?' cells, and outlives the state. The engine may take its cells
+     * away rather than copy them. All but the dense engine treat it as on the plane, under a rule without B0.
+     */
+    efil_status (*open)(efil_board *board, efil_job *job, void **state);
+    /* By 1 to 2^EFIL_MAX_GENERATION_BITS. After a failure the state is only closed. */
+    efil_status (*advance)(void *state, const efil_int *generations, efil_job *job);
+    efil_status (*measure)(void *state, efil_job *job, efil_int *population, efil_box *box);
+    /* Puts the present cells into the board that was opened, in either form, and can carry on. On the plane
+     * the frame is then the live cells' box, or none. */
+    efil_status (*store)(void *state, efil_job *job, efil_board *board);
+    void (*close)(void *state, efil_job *job);
+} efil_engine_calls;
+
+extern const efil_engine_calls efil_dense_engine, efil_tiles_engine, efil_hashlife_engine, efil_auto_engine;
+
+#endif

@@ -1,0 +1,125 @@
+/* The one kernel: a generation for a vector of cells at once, for *_simd.c files.
+ *
+ * Each bit of a vector is a cell. How cells are laid out is the engine's affair: it supplies each row's
+ * vectors of left neighbours, cells and right neighbours. A row's horizontal sum serves the three rows that
+ * use it, and two rows are stepped together because they share the sum of both.
+ *
+ * `kind` must be a constant, so that each caller compiles to one loop for each kind. */
+#ifndef EFIL_FORWARD_KERNEL_H
+#define EFIL_FORWARD_KERNEL_H
+
+#include "core/vector.h"
+#include "forward/circuit.h"
+
+/* The compiler drops the fields that a kind does not use. */
+typedef struct efil_row {
+    efil_vector left, centre, right;
+    efil_vector low, high; /* the sum of those three */
+} efil_row;
+
+typedef struct efil_two {
+    efil_vector upper, lower;
+} efil_two;
+
+EFIL_INLINE efil_vector efil_odd(efil_vector a, efil_vector b, efil_vector c) {
+    return EFIL_VECTOR_BITS == 512 ? EFIL_LOGIC3(0x96, a, b, c) : a ^ b ^ c;
+}
+
+/* Beside efil_odd of the same arguments it shares a ^ b, and calls with the same a and b share more. */
+EFIL_INLINE efil_vector efil_majority(efil_vector a, efil_vector b, efil_vector c) {
+    return EFIL_VECTOR_BITS == 512 ? EFIL_LOGIC3(0xE8, a, b, c) : (a & b) | ((a ^ b) & c);
+}
+
+EFIL_INLINE efil_row efil_row_of(efil_vector left, efil_vector centre, efil_vector right) {
+    return (efil_row){left, centre, right, efil_odd(left, centre, right), efil_majority(left, centre, right)};
+}
+
+/* `row` and `partner` are the two rows that are stepped together; `outer` is on the other side of `row`. */
+EFIL_INLINE efil_vector efil_life(efil_row row, efil_row partner, efil_row outer) {
+    efil_vector t0 = efil_odd(row.low, partner.low, outer.low),
+                t1 = efil_majority(row.low, partner.low, outer.low);
+    efil_vector u0 = efil_odd(row.high, partner.high, outer.high);
+    efil_vector u1 = efil_majority(row.high, partner.high, outer.high);
+    efil_vector g1 = EFIL_LOGIC3(0x16, t0, t1, u1), g2 = EFIL_LOGIC3(0x29, u0, u1, g1);
+    return EFIL_LOGIC3(0xA8, t0, row.centre, g2);
+}
+
+/* The sum of nine cells. */
+typedef struct efil_sum {
+    efil_vector ones, twos, fours, eights;
+} efil_sum;
+
+EFIL_INLINE efil_sum efil_sum_of(efil_row upper, efil_row lower, efil_row outer) {
+    efil_vector ones = upper.low ^ lower.low, carry = upper.low & lower.low;
+    efil_vector twos = efil_odd(upper.high, lower.high, carry),
+                fours = efil_majority(upper.high, lower.high, carry);
+    efil_vector to_twos = ones & outer.low, to_fours = efil_majority(twos, outer.high, to_twos);
+    return (efil_sum){ones ^ outer.low, efil_odd(twos, outer.high, to_twos), fours ^ to_fours,
+                      fours & to_fours};
+}
+
+#define EFIL_CASE(table)                                                                                     \
+    case (table):                                                                                            \
+        return (efil_two){EFIL_LOGIC3((table), upper.fours, upper.twos, upper.ones),                         \
+                          EFIL_LOGIC3((table), lower.fours, lower.twos, lower.ones)};
+#define EFIL_4_CASES(n) EFIL_CASE(n) EFIL_CASE((n) + 1) EFIL_CASE((n) + 2) EFIL_CASE((n) + 3)
+#define EFIL_16_CASES(n) EFIL_4_CASES(n) EFIL_4_CASES((n) + 4) EFIL_4_CASES((n) + 8) EFIL_4_CASES((n) + 12)
+#define EFIL_64_CASES(n)                                                                                     \
+    EFIL_16_CASES(n) EFIL_16_CASES((n) + 16) EFIL_16_CASES((n) + 32) EFIL_16_CASES((n) + 48)
+
+/* A jump that always goes the same way costs far less than applying the table as masks would. */
+EFIL_INLINE efil_two efil_look_up(uint8_t table, efil_sum upper, efil_sum lower) {
+    switch (table) { EFIL_64_CASES(0) EFIL_64_CASES(64) EFIL_64_CASES(128) EFIL_64_CASES(192) }
+    __builtin_unreachable();
+}
+
+EFIL_INLINE efil_vector efil_flip_eights(const efil_circuit *circuit, efil_vector centre, efil_sum sum) {
+    return sum.eights & ((~centre & circuit->dead_flip) | (sum.ones & circuit->live_flip));
+}
+
+EFIL_INLINE efil_two efil_counts(const efil_circuit *circuit, efil_row above, efil_row upper, efil_row lower,
+                                 efil_row below) {
+    efil_sum first = efil_sum_of(upper, lower, above), second = efil_sum_of(upper, lower, below);
+    efil_two dead = efil_look_up(circuit->dead_table, first, second);
+    efil_two live = efil_look_up(circuit->live_table, first, second);
+    efil_two next = {efil_select(upper.centre, live.upper, dead.upper),
+                     efil_select(lower.centre, live.lower, dead.lower)};
+    if (circuit->dead_flip | circuit->live_flip) {
+        next.upper ^= efil_flip_eights(circuit, upper.centre, first);
+        next.lower ^= efil_flip_eights(circuit, lower.centre, second);
+    }
+    return next;
+}
+
+/* `cells` is four rows of three, from the bottom right. It is not inlined: its time is in its own loop. */
+static __attribute__((noinline, unused)) efil_two efil_table(const efil_circuit *circuit,
+                                                             const efil_vector cells[12]) {
+    efil_two slots[EFIL_CIRCUIT_SLOTS];
+    slots[0].upper = slots[0].lower = efil_broadcast(0);
+    slots[1].upper = slots[1].lower = efil_broadcast(UINT64_MAX);
+    size_t slot = 2;
+#pragma GCC unroll 9
+    for (int level = 0; level < 9; level++) {
+        efil_vector upper = cells[level + 3], lower = cells[level];
+        for (size_t end = circuit->level_end[level]; slot < end; slot++) {
+            const efil_two *dead = &slots[circuit->nodes[slot].if_dead],
+                           *live = &slots[circuit->nodes[slot].if_live];
+            slots[slot] = (efil_two){efil_select(upper, live->upper, dead->upper),
+                                     efil_select(lower, live->lower, dead->lower)};
+        }
+    }
+    return slots[circuit->result];
+}
+
+/* The next generation of the middle two of four rows. */
+EFIL_INLINE efil_two efil_step_two(efil_circuit_kind kind, const efil_circuit *circuit, efil_row above,
+                                   efil_row upper, efil_row lower, efil_row below) {
+    if (kind == EFIL_CIRCUIT_LIFE)
+        return (efil_two){efil_life(upper, lower, above), efil_life(lower, upper, below)};
+    if (kind == EFIL_CIRCUIT_COUNTS) return efil_counts(circuit, above, upper, lower, below);
+    efil_vector cells[12] = {below.right, below.centre, below.left, lower.right, lower.centre, lower.left,
+                             upper.right, upper.centre, upper.left, above.right, above.centre, above.left};
+    return efil_table(circuit, cells);
+}
+
+#endif

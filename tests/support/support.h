@@ -1,0 +1,40 @@
+/* What the library's tests share: cmocka, small boards, and the plain reference stepper. */
+#ifndef TESTS_SUPPORT_SUPPORT_H
+#define TESTS_SUPPORT_SUPPORT_H
+
+#include "core/board.h"
+#include "core/random.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
+
+/* The call may pass `&error`, whose message is shown if it fails. */
+#define assert_ok(call)                                                                                      \
+    do {                                                                                                     \
+        efil_error error = {0};                                                                              \
+        efil_status got = (call);                                                                            \
+        if (got != EFIL_OK) fail_msg("%s gave status %d: %s", #call, got, error.message);                    \
+    } while (0)
+
+/* A job with the default budget, started afresh by each call. */
+efil_job *test_job(void);
+
+/* From rows of '.', '*' and '?' separated by '/'. `rule` may be NULL, or end in a grid. */
+efil_board *board_of_rows(const char *rows, const char *rule, efil_surface surface);
+efil_board *random_board(efil_random *random, int64_t width, int64_t height, double density, const char *rule,
+                         efil_surface surface);
+/* A rule's name: Life, B/S or any table as `family` is 0, 1 or 2. */
+const char *random_rule(efil_random *random, int family, bool allow_b0, char text[EFIL_RULE_TEXT_SIZE]);
+efil_board *copy_of(const efil_board *board);
+
+/* Steps cell by cell. On the plane the frame grows by a cell all round each generation. */
+void reference_step(efil_board *board, uint64_t generations);
+/* The same live cells at the same coordinates, whatever the forms and frames. */
+bool same_cells(const efil_board *a, const efil_board *b);
+
+/* A path in the outside test data. Skips the test if that folder is not there. */
+const char *shared_path(const char *relative);
+
+#endif
