@@ -41,6 +41,9 @@ typedef struct efil_error {
     char message[400]; /* the cause, with no control characters */
 } efil_error;
 
+/* Makes text safe for a terminal: control characters, C1 included, become '?', and tabs become spaces. */
+void efil_make_printable(char *text);
+
 /* ---- Budget ---------------------------------------------------------------------------------------- */
 
 typedef enum efil_simd {

@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 
 /* A header of one alignment unit, before each block, holds the size of both together. */
-enum { HEADER = 64, MAPPED_FROM = 1 << 18, HUGE_FROM = 1 << 21 };
+enum { HEADER = 64, LARGEST_PAGE = 1 << 16, MAPPED_FROM = 1 << 18, HUGE_FROM = 1 << 24 };
 
 /* Asking the machine takes several system calls, which a small job should not pay for. */
 static const long long ALWAYS_AVAILABLE = 4 << 20;
@@ -83,8 +83,12 @@ void *efil_alloc(efil_job *job, size_t count, size_t size) {
 void *efil_resize(efil_job *job, void *block, size_t count, size_t size) {
     size_t total, old_total = block ? total_of(block) : HEADER;
     if (!total_for(job, count, size, &total)) return NULL;
-    if (old_total >= MAPPED_FROM && total >= old_total) {
-        long long growth = (long long)(total - old_total);
+    if (old_total >= MAPPED_FROM && total >= MAPPED_FROM) {
+        long long growth = (long long)total - (long long)old_total;
+        /* The rest of the last page stays mapped, and must be zero if the block grows again. */
+        size_t page_end = (total + LARGEST_PAGE - 1) / LARGEST_PAGE * LARGEST_PAGE;
+        if (growth < 0)
+            memset((char *)block - HEADER + total, 0, (page_end < old_total ? page_end : old_total) - total);
         if (efil_charge(job, growth) != EFIL_OK) return NULL;
         return hand_out(job, mremap((char *)block - HEADER, old_total, total, MREMAP_MAYMOVE), total, growth);
     }

@@ -1,0 +1,87 @@
+#include "messages.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+static const double PATIENCE_SECONDS = 0.5;
+enum { BAR_WIDTH = 20 };
+
+static bool notes_silenced, all_silenced;
+
+static struct {
+    const char *stage;
+    double first_call, stage_start, start_fraction;
+    bool visible;
+} line;
+
+double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+void silence_notes(void) { notes_silenced = true; }
+void silence_all_messages(void) { notes_silenced = all_silenced = true; }
+
+static void say(const char *format, va_list arguments) {
+    char text[4096];
+    vsnprintf(text, sizeof text, format, arguments);
+    efil_make_printable(text);
+    clear_progress();
+    if (!all_silenced) fprintf(stderr, "efil: %s\n", text);
+}
+
+void complain(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say(format, arguments);
+    va_end(arguments);
+}
+
+void note(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    if (!notes_silenced) say(format, arguments);
+    va_end(arguments);
+}
+
+static const char *duration(double seconds, char text[32]) {
+    if (seconds < 120)
+        snprintf(text, 32, "%.0f s", seconds);
+    else if (seconds < 7200)
+        snprintf(text, 32, "%.0f min", seconds / 60);
+    else
+        snprintf(text, 32, seconds < 172800 ? "%.0f h" : "%.3g days",
+                 seconds / (seconds < 172800 ? 3600 : 86400));
+    return text;
+}
+
+void show_progress(const efil_progress *progress) {
+    double now = seconds_now(), fraction = progress->fraction < 1 ? progress->fraction : 1;
+    if (!line.stage) line.first_call = now;
+    if (!line.stage || strcmp(line.stage, progress->stage) != 0 || fraction < line.start_fraction ||
+        (line.start_fraction < 0 && fraction >= 0)) {
+        line.stage = progress->stage;
+        line.stage_start = now;
+        line.start_fraction = fraction;
+    }
+    if (notes_silenced || now - line.first_call < PATIENCE_SECONDS || !isatty(STDERR_FILENO)) return;
+    char text[32];
+    if (fraction > line.start_fraction) {
+        int filled = (int)(fraction * BAR_WIDTH);
+        double left = (now - line.stage_start) * (1 - fraction) / (fraction - line.start_fraction);
+        fprintf(stderr, "\r%s [%.*s%*s] %d%%, %s left\033[K", line.stage, filled, "####################",
+                BAR_WIDTH - filled, "", (int)(100 * fraction), duration(left, text));
+    } else {
+        fprintf(stderr, "\r%s, %s so far\033[K", line.stage, duration(now - line.first_call, text));
+    }
+    line.visible = true;
+}
+
+void clear_progress(void) {
+    if (line.visible) fputs("\r\033[K", stderr);
+    line.visible = false;
+}

@@ -1,0 +1,22 @@
+/* All that goes to standard error: complaints, notes and the progress line. */
+#ifndef CLI_MESSAGES_H
+#define CLI_MESSAGES_H
+
+#include <efil.h>
+
+/* Prints "efil: " and a line, with control characters made harmless. */
+void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* The same, but silenced by -q. */
+void note(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+void silence_notes(void);
+/* Drops every message, for a process that only helps another. */
+void silence_all_messages(void);
+
+/* Redraws the progress line, once a stage has taken a while and only on a terminal. */
+void show_progress(const efil_progress *progress);
+void clear_progress(void);
+
+double seconds_now(void);
+
+#endif

@@ -1,0 +1,36 @@
+/* ---- Reading and writing boards -------------------------------------------------------------------- */
+
+/* The boards of one input, in turn. The format is told from the content; files may be gzipped. */
+typedef struct efil_reader efil_reader;
+
+efil_status efil_reader_open(const char *path, const efil_overrides *overrides, const efil_budget *budget,
+                             efil_reader **reader, efil_error *error);
+/* The descriptor stays open. */
+efil_status efil_reader_open_descriptor(int descriptor, const efil_overrides *overrides,
+                                        const efil_budget *budget, efil_reader **reader, efil_error *error);
+/* The bytes must outlive the reader. */
+efil_status efil_reader_open_memory(const void *bytes, size_t size, const efil_overrides *overrides,
+                                    const efil_budget *budget, efil_reader **reader, efil_error *error);
+efil_format efil_reader_format(const efil_reader *reader);
+/* Sets `board` to NULL after the last one. After a failure the reader can only be freed. */
+efil_status efil_reader_next(efil_reader *reader, const efil_budget *budget, efil_board **board,
+                             efil_error *error);
+void efil_reader_free(efil_reader *reader);
+
+/* The one board in a file, or in a string. */
+efil_status efil_board_load(const char *path, const efil_overrides *overrides, const efil_budget *budget,
+                            efil_board **board, efil_error *error);
+efil_status efil_board_parse(const char *text, const efil_overrides *overrides, const efil_budget *budget,
+                             efil_board **board, efil_error *error);
+
+/* Boards in one output are separated by an empty line. */
+efil_status efil_board_write(const efil_board *board, efil_format format, efil_output *output,
+                             const efil_budget *budget, efil_error *error);
+/* What writing the board in this format would leave out, such as "the rule"; NULL if nothing. */
+const char *efil_format_omits(efil_format format, const efil_board *board);
+
+/* "grid", "rle", "cells", "life105", "life106", "mc", "apgcode", "png", "csv" or "contest". */
+const char *efil_format_name(efil_format format);
+/* The format of such a name, or of a path's extension; EFIL_FORMAT_DEFAULT if there is none. */
+efil_format efil_format_named(const char *name);
+efil_format efil_format_of_path(const char *path);

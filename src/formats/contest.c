@@ -1,0 +1,70 @@
+#include "formats/contest.h"
+
+#include "core/topology.h"
+#include "formats/grid.h"
+
+#include <inttypes.h>
+
+enum { LONGEST_NUMBER = 64 };
+
+static bool is_digit(int byte) { return byte >= '0' && byte <= '9'; }
+
+/* The value stops growing once it is past every limit. */
+static efil_status read_number(efil_reader *reader, const char *what, int64_t *value) {
+    efil_source *source = &reader->source;
+    uint64_t line = source->line;
+    *value = 0;
+    if (efil_source_skip_space(source) == EOF)
+        return efil_fail_at(source->job, line, "case %" PRIu64 " is cut short: %s is missing",
+                            reader->boards + 1, what);
+    efil_source_fill(source, LONGEST_NUMBER + 2);
+    const char *first = source->at + (*source->at == '-'), *at = first;
+    for (; is_digit(*at) && at < first + LONGEST_NUMBER; at++)
+        if (*value <= EFIL_MAX_SIDE) *value = 10 * *value + (*at - '0');
+    if (at == first || (at < source->end && *at != ' ' && *at != '\n' && *at != '\t')) {
+        while (at < source->end && at < first + 20 && *at != ' ' && *at != '\n') at++;
+        return efil_fail_at(source->job, source->line, "case %" PRIu64 ": expected %s, but found '%.*s'",
+                            reader->boards + 1, what, (int)(at - source->at), source->at);
+    }
+    if (first > source->at)
+        return efil_fail_at(source->job, source->line, "case %" PRIu64 ": %s is negative", reader->boards + 1,
+                            what);
+    source->at = at;
+    return EFIL_OK;
+}
+
+static efil_status read_cells(efil_reader *reader, efil_bitmap *cells) {
+    int64_t count, row, column;
+    EFIL_TRY(read_number(reader, "the number of live cells", &count));
+    while (count--) {
+        EFIL_TRY(read_number(reader, "a cell's row", &row));
+        EFIL_TRY(read_number(reader, "a cell's column", &column));
+        if (row >= cells->height || column >= cells->width)
+            return efil_fail_at(&reader->job, reader->source.line,
+                                "case %" PRIu64 ": cell %" PRId64 " %" PRId64 " is off the board of %" PRId64
+                                " rows and %" PRId64 " columns, which count from 0",
+                                reader->boards + 1, row, column, cells->height, cells->width);
+        efil_bitmap_put(cells, column, row, true);
+    }
+    return EFIL_OK;
+}
+
+efil_status efil_contest_read(efil_reader *reader, efil_board *board) {
+    efil_source *source = &reader->source;
+    int first;
+    while ((first = efil_source_skip_space(source)) != EOF && !reader->boards && !is_digit(first) &&
+           first != '-')
+        efil_source_skip_line(source);
+    uint64_t line = source->line;
+    int64_t rows = 0, columns = 0;
+    if (first != EOF) {
+        EFIL_TRY(read_number(reader, "the number of rows", &rows));
+        EFIL_TRY(read_number(reader, "the number of columns", &columns));
+    }
+    reader->finished = !rows && !columns;
+    if (reader->finished) return efil_job_status(source->job);
+    EFIL_TRY(efil_grid_allocate(rows, columns, line, source->job, board));
+    EFIL_TRY(read_cells(reader, &board->cells));
+    board->topology.surface = EFIL_TORUS;
+    return efil_setting_apply(&reader->setting, false, line, source->job, board);
+}

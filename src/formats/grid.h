@@ -1,0 +1,24 @@
+/* Grid text, the kata's format: an optional "Generation 1:", "rows columns", then rows of '.' and '*'. */
+#ifndef EFIL_FORMATS_GRID_H
+#define EFIL_FORMATS_GRID_H
+
+#include "core/output.h"
+#include "formats/reader.h"
+
+/* Whether the line is two integers. */
+bool efil_grid_is_size_line(const char *text, size_t length);
+/* Whether the line is cells, and perhaps spaces. */
+bool efil_grid_is_row(const char *text, size_t length);
+
+/* Fills a new board from the next grid. Other lines above the size line are skipped as a title. */
+efil_status efil_grid_read(efil_reader *reader, efil_board *board);
+efil_status efil_grid_write(const efil_board *board, efil_output *output, efil_job *job);
+
+/* An empty bitmap for a size that a file states on `line`; bad input if memory cannot hold it. */
+efil_status efil_grid_allocate(int64_t rows, int64_t columns, uint64_t line, efil_job *job,
+                               efil_board *board);
+/* Writes a row's cells as '.' and `live`, and '?' where `unknown`, which may be NULL, says so. */
+void efil_grid_put_cells(const uint64_t *cells, const uint64_t *unknown, int64_t count, char live,
+                         efil_output *output);
+
+#endif

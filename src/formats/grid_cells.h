@@ -1,0 +1,12 @@
+/* The inner loop of reading grid text. */
+#ifndef EFIL_FORMATS_GRID_CELLS_H
+#define EFIL_FORMATS_GRID_CELLS_H
+
+#include "core/simd.h"
+
+/* Packs the leading '.', '*', 'O' and 'o' of `text`, up to `most`, into whole words, and returns how many
+ * there were. It looks up to 63 bytes further. */
+typedef size_t efil_pack_cells_function(const char *text, size_t most, uint64_t *words);
+EFIL_SIMD_DECLARE(efil_pack_cells_function, efil_pack_cells);
+
+#endif
