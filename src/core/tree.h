@@ -89,6 +89,16 @@ static inline void efil_tree_read_block(const efil_tree *tree, efil_node block, 
 /* The live cells' number and box (all 0 if there are none), in time that follows the distinct nodes. */
 efil_status efil_tree_measure(const efil_tree *tree, efil_job *job, efil_int *population, efil_box *box);
 
+typedef struct efil_tree_facts {
+    efil_int population;
+    efil_box box;
+    double leaves;          /* that have live cells; infinite if there are too many */
+    size_t distinct_leaves; /* among those */
+} efil_tree_facts;
+
+/* The same, and how much room the pattern takes with and without sharing. */
+efil_status efil_tree_survey(const efil_tree *tree, efil_job *job, efil_tree_facts *facts);
+
 /* Calls `visit`, until it returns false, for each block that has live cells and overlaps the window.
  * (x, y) is the block's top-left cell, counted from the window's. Returns whether it got to the end. */
 typedef bool efil_block_visitor(void *context, int64_t x, int64_t y, const uint64_t rows[EFIL_BLOCK_SIDE]);
@@ -96,6 +106,9 @@ bool efil_tree_visit(const efil_tree *tree, efil_rect window, efil_block_visitor
 
 /* Adds to `into` the live cells in the window of that size whose top-left is (left, top). */
 void efil_tree_paint(const efil_tree *tree, int64_t left, int64_t top, efil_bitmap *into);
+
+/* Adds to `into` what falls in it of `count` rows of 64 cells whose top-left is (x, y). */
+void efil_paint_words(const uint64_t *rows, int count, int64_t x, int64_t y, efil_bitmap *into);
 
 /* ---- Building from nodes ---- */
 

@@ -150,21 +150,26 @@ static efil_status measure_level(const efil_tree *tree, int level, const census 
 }
 
 static void measure_leaves(const efil_tree *tree, const census *leaves, efil_int margins[EDGES],
-                           efil_int *population, const efil_job *job) {
+                           efil_tree_facts *facts, const efil_job *job) {
     efil_population_function *count_cells = EFIL_SIMD_PICK(efil_population, job->budget.simd);
     uint32_t occupied[EDGES] = {0}; /* columns or rows */
     mp_size_t words = (mp_size_t)leaves->words;
+    uint64_t *population = facts->population.words;
+    efil_int occurrences = {0};
     for (size_t rank = 1; rank < leaves->tier.count; rank++) {
         const efil_leaf *leaf = efil_tree_leaf(tree, leaves->tier.nodes[rank]);
         const uint64_t *record = record_of(leaves, rank);
         uint64_t cells[sizeof *leaf / 8];
         memcpy(cells, leaf, sizeof cells);
-        population->words[words] +=
-            mpn_addmul_1(population->words, record + 1, words, count_cells(cells, sizeof cells / 8));
+        population[words] +=
+            mpn_addmul_1(population, record + 1, words, count_cells(cells, sizeof cells / 8));
+        mpn_add(occurrences.words, occurrences.words, words + 1, record + 1, words);
         for (int edge = 0; record[0] >> edge; edge++)
             for (int y = 0; y < EFIL_LEAF_SIDE && record[0] >> edge & 1; y++)
                 occupied[edge] |= edge % 2 ? (uint32_t)(leaf->rows[y] != 0) << y : leaf->rows[y];
     }
+    facts->leaves = efil_int_to_double(&occurrences);
+    facts->distinct_leaves = leaves->tier.count - 1;
     for (int edge = 0; edge < EDGES; edge++)
         margins[edge].words[0] |=
             (uint64_t)(edge < RIGHT ? __builtin_ctz(occupied[edge]) : __builtin_clz(occupied[edge]));
@@ -175,9 +180,8 @@ static efil_int side_within(int level, const efil_int *before, const efil_int *a
     return efil_int_subtract(&side, &both);
 }
 
-efil_status efil_tree_measure(const efil_tree *tree, efil_job *job, efil_int *population, efil_box *box) {
-    *population = (efil_int){0};
-    *box = (efil_box){0};
+efil_status efil_tree_survey(const efil_tree *tree, efil_job *job, efil_tree_facts *facts) {
+    *facts = (efil_tree_facts){0};
     if (!tree->root) return EFIL_OK;
     efil_int margins[EDGES] = {0}; /* from the root's edges to the box's */
     census nodes;
@@ -193,11 +197,20 @@ efil_status efil_tree_measure(const efil_tree *tree, efil_job *job, efil_int *po
         census_free(&above, job);
     }
     if (status == EFIL_OK) {
-        measure_leaves(tree, &nodes, margins, population, job);
-        *box = (efil_box){efil_int_add(&tree->left, &margins[LEFT]), efil_int_add(&tree->top, &margins[TOP]),
-                          side_within(tree->level, &margins[LEFT], &margins[RIGHT]),
-                          side_within(tree->level, &margins[TOP], &margins[BOTTOM])};
+        measure_leaves(tree, &nodes, margins, facts, job);
+        facts->box =
+            (efil_box){efil_int_add(&tree->left, &margins[LEFT]), efil_int_add(&tree->top, &margins[TOP]),
+                       side_within(tree->level, &margins[LEFT], &margins[RIGHT]),
+                       side_within(tree->level, &margins[TOP], &margins[BOTTOM])};
     }
     census_free(&nodes, job);
     return status;
+}
+
+efil_status efil_tree_measure(const efil_tree *tree, efil_job *job, efil_int *population, efil_box *box) {
+    efil_tree_facts facts;
+    EFIL_TRY(efil_tree_survey(tree, job, &facts));
+    *population = facts.population;
+    *box = facts.box;
+    return EFIL_OK;
 }

@@ -58,15 +58,19 @@ bool efil_tree_visit(const efil_tree *tree, efil_rect window, efil_block_visitor
     return true;
 }
 
-static bool paint_block(void *context, int64_t x, int64_t y, const uint64_t rows[EFIL_BLOCK_SIDE]) {
-    efil_bitmap *into = context;
+void efil_paint_words(const uint64_t *rows, int count, int64_t x, int64_t y, efil_bitmap *into) {
     int64_t word = x >> 6, shift = x & 63, room = into->width - x;
+    if (x <= -64 || room <= 0) return;
     uint64_t inside = room < 64 ? ((uint64_t)1 << room) - 1 : UINT64_MAX;
-    for (int64_t row = y < 0 ? -y : 0; row < EFIL_BLOCK_SIDE && y + row < into->height; row++) {
+    for (int64_t row = y < 0 ? -y : 0; row < count && y + row < into->height; row++) {
         uint64_t *words = efil_bitmap_row(into, y + row), cells = rows[row] & inside;
         if (word >= 0) words[word] |= cells << shift;
         if (shift && room > 64 - shift) words[word + 1] |= cells >> (64 - shift);
     }
+}
+
+static bool paint_block(void *context, int64_t x, int64_t y, const uint64_t rows[EFIL_BLOCK_SIDE]) {
+    efil_paint_words(rows, EFIL_BLOCK_SIDE, x, y, context);
     return true;
 }
 

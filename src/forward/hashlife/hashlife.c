@@ -1,0 +1,133 @@
+/* The engine: it fits the root to each step, and leaves the rest to the recursion. */
+#include "forward/hashlife/hashlife.h"
+
+#include "core/integer.h"
+#include "core/tree_layer.h"
+#include "forward/engine.h"
+
+static void close_hashlife(void *state, efil_job *job) {
+    efil_hashlife *life = state;
+    efil_hashlife_forget_briefs(life, 0);
+    efil_release(job, life->frames);
+    efil_tree_free(life->tree, job);
+    efil_release(job, life);
+}
+
+static efil_status open_hashlife(efil_board *board, efil_job *job, void **state) {
+    EFIL_TRY(efil_board_make_sparse(board, job));
+    efil_hashlife *life = efil_alloc(job, 1, sizeof *life);
+    if (!life) return efil_failure(job);
+    life->circuit = efil_circuit_of(&board->rule);
+    life->job = job;
+    life->tree = board->tree;
+    board->tree = NULL;
+    *state = life;
+    return EFIL_OK;
+}
+
+/* Moves the root's corner by 2^exponent cells towards the bottom right, or away. */
+static void move_corner(efil_tree *tree, int exponent, bool inwards) {
+    efil_int distance = efil_int_power_of_two((unsigned)exponent);
+    tree->left = (inwards ? efil_int_add : efil_int_subtract)(&tree->left, &distance);
+    tree->top = (inwards ? efil_int_add : efil_int_subtract)(&tree->top, &distance);
+}
+
+static efil_node join(efil_tree *tree, int level, efil_quad quad) {
+    return efil_layer_intern(&tree->layers[level], quad, efil_quad_hash(quad));
+}
+
+/* Makes the root the middle of one twice as wide. */
+static efil_status widen_root(efil_hashlife *life) {
+    efil_tree *tree = life->tree;
+    EFIL_TRY(efil_tree_reach_level(tree, tree->level + 1, life->job));
+    EFIL_TRY(efil_hashlife_make_room(life, tree->level));
+    EFIL_TRY(efil_hashlife_make_room(life, tree->level + 1));
+    efil_quad outer;
+    for (int corner = 0; corner < 4; corner++) {
+        efil_quad inner = {{0}};
+        inner.child[EFIL_SE - corner] = efil_tree_children(tree, tree->level, tree->root)[corner];
+        outer.child[corner] = join(tree, tree->level, inner);
+    }
+    move_corner(tree, tree->level - 1, false);
+    tree->root = join(tree, ++tree->level, outer);
+    return EFIL_OK;
+}
+
+/* Whether the live cells all lie in the root's middle. If so, `middle` is that. */
+static bool fits_middle(const efil_tree *tree, efil_quad *middle) {
+    if (tree->level == EFIL_BLOCK_LEVEL) return false;
+    const efil_node *child = efil_tree_children(tree, tree->level, tree->root);
+    for (int corner = 0; corner < 4; corner++) {
+        const efil_node *inner = efil_tree_children(tree, tree->level - 1, child[corner]);
+        middle->child[corner] = inner[EFIL_SE - corner];
+        for (int other = 0; other < 4; other++)
+            if (other != EFIL_SE - corner && inner[other]) return false;
+    }
+    return true;
+}
+
+static efil_status narrow_root(efil_hashlife *life) {
+    efil_tree *tree = life->tree;
+    for (efil_quad middle;;) {
+        EFIL_TRY(efil_hashlife_make_room(life, tree->level - 1));
+        if (!fits_middle(tree, &middle)) return EFIL_OK;
+        move_corner(tree, tree->level - 2, true);
+        tree->root = join(tree, --tree->level, middle);
+    }
+}
+
+/* The root's future is held in the frame above the root's own. */
+static efil_status reach_frames(efil_hashlife *life) {
+    int count = life->tree->level + 2;
+    if (count <= life->frame_count) return EFIL_OK;
+    efil_frame *frames = efil_resize(life->job, life->frames, (size_t)count, sizeof *frames);
+    if (!frames) return efil_failure(life->job);
+    life->frames = frames;
+    life->frame_count = count;
+    return EFIL_OK;
+}
+
+/* The two must differ. */
+static int lowest_differing_bit(const efil_int *a, const efil_int *b) {
+    int word = 0;
+    while (a->words[word] == b->words[word]) word++;
+    return 64 * word + __builtin_ctzll(a->words[word] ^ b->words[word]);
+}
+
+static void set_step(efil_hashlife *life, const efil_int *generations) {
+    if (efil_int_compare(&life->step, generations) == 0) return;
+    efil_hashlife_forget_briefs(life, lowest_differing_bit(&life->step, generations) + 3);
+    life->step = *generations;
+    life->lowest_bit = lowest_differing_bit(generations, &(efil_int){0});
+}
+
+/* A pattern in the root's middle quarter stays in its middle half for an eighth of its side. */
+static efil_status advance_hashlife(void *state, const efil_int *generations, efil_job *job) {
+    efil_hashlife *life = state;
+    efil_tree *tree = life->tree;
+    if (!tree->root) return EFIL_OK;
+    life->leaf_middle = EFIL_SIMD_PICK(efil_leaf_middle, job->budget.simd);
+    set_step(life, generations);
+    int for_time = (int)efil_int_bit_length(generations) + 3, for_space = tree->level + 2;
+    while (tree->level < for_time || tree->level < for_space) EFIL_TRY(widen_root(life));
+    EFIL_TRY(reach_frames(life));
+    EFIL_TRY(efil_hashlife_step_root(life));
+    move_corner(tree, tree->level - 1, true);
+    return narrow_root(life);
+}
+
+static efil_status measure_hashlife(void *state, efil_job *job, efil_int *population, efil_box *box) {
+    const efil_hashlife *life = state;
+    return efil_tree_measure(life->tree, job, population, box);
+}
+
+static efil_status store_hashlife(void *state, efil_job *job, efil_board *board) {
+    const efil_hashlife *life = state;
+    efil_tree *copy;
+    EFIL_TRY(efil_tree_copy(life->tree, job, &copy));
+    efil_board_take_tree(board, copy, job);
+    return EFIL_OK;
+}
+
+const efil_engine_calls efil_hashlife_engine = {open_hashlife, advance_hashlife, measure_hashlife,
+                                                store_hashlife, close_hashlife};

@@ -1,0 +1,166 @@
+/* A step has two phases: the awake tiles are computed, on any number of threads, and then one thread wakes
+ * what their changes can reach. */
+#include "forward/tiles/tiles.h"
+
+#include "core/integer.h"
+#include "core/population.h"
+#include "core/threads.h"
+#include "forward/engine.h"
+
+#include <string.h>
+
+enum { SIDE = EFIL_TILE_SIDE, MARGIN = EFIL_TILE_MARGIN };
+
+/* A thread's share of a step must outweigh the two barriers around it. */
+enum { TILES_PER_THREAD = 128, TILES_PER_CHECK = 2048 };
+
+static bool wake_rows(efil_tiles *plane, uint32_t from, int dx, int dy, uint64_t rows, efil_job *job) {
+    const efil_tile *tile = &plane->tiles[from];
+    uint32_t index = tile->around[dy + 1][dx + 1];
+    if (!index) index = efil_tiles_make(plane, tile->x + dx, tile->y + dy, job);
+    if (!index) return false;
+    plane->awake[plane->awake_count] = index;
+    plane->awake_count += !plane->awake_rows[index];
+    plane->awake_rows[index] |= rows;
+    return true;
+}
+
+/* `reach` has a bit for each row of the tile's window. */
+static bool wake_column(efil_tiles *plane, uint32_t from, int dx, uint64_t reach, efil_job *job) {
+    uint64_t north = reach << (64 - MARGIN) >> (64 - SIDE), south = reach >> (SIDE + MARGIN);
+    return wake_rows(plane, from, dx, 0, (reach & EFIL_TILE_COLUMNS) >> MARGIN, job) &&
+           (!north || wake_rows(plane, from, dx, -1, north, job)) &&
+           (!south || wake_rows(plane, from, dx, 1, south, job));
+}
+
+static bool wake_around(efil_tiles *plane, uint32_t index, efil_change change, efil_job *job) {
+    if (!change.rows) return true;
+    int stride = plane->stride;
+    efil_rows rows = efil_rows_of(change.rows << MARGIN), columns = efil_rows_of(change.columns);
+    uint64_t reach = UINT64_MAX << (rows.first - stride) & UINT64_MAX >> (64 - rows.end - stride);
+    return (columns.first - stride >= MARGIN || wake_column(plane, index, -1, reach, job)) &&
+           wake_column(plane, index, 0, reach, job) &&
+           (columns.end + stride <= MARGIN + SIDE || wake_column(plane, index, 1, reach, job));
+}
+
+/* Starts steps of a new length, as if the plane had been empty one such step ago. */
+static efil_status set_stride(efil_tiles *plane, int stride, efil_job *job) {
+    if (plane->stride == stride) return EFIL_OK;
+    plane->stride = stride;
+    plane->awake_count = 0;
+    uint32_t count = plane->count;
+    for (uint32_t index = 1; index < count; index++) {
+        memset(plane->tiles[index].rows[!plane->present], 0, sizeof plane->tiles[index].rows[0]);
+        plane->awake_rows[index] = 0;
+    }
+    for (uint32_t index = 1; index < count; index++)
+        if (!wake_around(plane, index, efil_tiles_occupied(plane, index), job)) return efil_failure(job);
+    return EFIL_OK;
+}
+
+static bool finish_step(efil_tiles *plane, efil_job *job) {
+    uint32_t *stepped = plane->awake, count = plane->awake_count;
+    plane->awake = plane->was_awake;
+    plane->was_awake = stepped;
+    plane->awake_count = 0;
+    plane->present = !plane->present;
+    for (uint32_t place = 0; place < count; place++) plane->awake_rows[stepped[place]] = 0;
+    for (uint32_t place = 0; place < count; place++)
+        if (!wake_around(plane, plane->was_awake[place], plane->changes[place], job)) return false;
+    if (plane->count > plane->sweep_at) {
+        efil_tiles_sweep(plane);
+        plane->sweep_at = plane->count + plane->count / 2 + 64;
+    }
+    return true;
+}
+
+/* A series of steps by one team of threads. */
+typedef struct shift {
+    efil_tiles *plane;
+    efil_job *job;
+    uint64_t steps_left;
+    int most_threads;
+    atomic_ullong work;
+} shift;
+
+static int threads_wanted(shift *series) {
+    int useful = (int)(series->plane->awake_count / TILES_PER_THREAD);
+    if (useful < 2) return 1;
+    if (!series->most_threads) series->most_threads = efil_job_threads(series->job);
+    return useful < series->most_threads ? useful : series->most_threads;
+}
+
+/* The team breaks up when one of half or twice its size would do better. */
+static void work_shift(void *context, const efil_worker *worker) {
+    shift *series = context;
+    efil_tiles *plane = series->plane;
+    efil_tiles_function *step = EFIL_SIMD_PICK(efil_tiles_step, series->job->budget.simd);
+    efil_window window = {0};
+    uint64_t unchecked = 0;
+    for (bool stop = false; !stop; stop = efil_barrier(worker, stop)) {
+        uint64_t count = plane->awake_count, share = (uint64_t)worker->index,
+                 shares = (uint64_t)worker->count;
+        step(plane, (uint32_t)(count * share / shares), (uint32_t)(count * (share + 1) / shares), &window);
+        efil_barrier(worker, false);
+        if (worker->index) continue;
+        stop = !finish_step(plane, series->job) || !--series->steps_left || !plane->awake_count ||
+               threads_wanted(series) >= 2 * worker->count ||
+               (worker->count > 1 && plane->awake_count < (uint32_t)worker->count * TILES_PER_THREAD / 2);
+        unchecked += count;
+        if (unchecked < TILES_PER_CHECK) continue;
+        unchecked = 0;
+        stop |= efil_check(series->job) != EFIL_OK;
+    }
+    series->work += window.work;
+}
+
+static efil_status take_steps(efil_tiles *plane, int stride, uint64_t steps, efil_job *job) {
+    if (!steps) return EFIL_OK;
+    EFIL_TRY(set_stride(plane, stride, job));
+    shift series = {.plane = plane, .job = job, .steps_left = steps};
+    while (series.steps_left && plane->awake_count)
+        EFIL_TRY(efil_parallel(job, threads_wanted(&series), work_shift, &series));
+    plane->work += (double)series.work;
+    return EFIL_OK;
+}
+
+/* No run that stays awake gets through 2^64 steps, and once all is asleep whole steps change nothing. */
+static efil_status advance_tiles(void *state, const efil_int *generations, efil_job *job) {
+    efil_int steps;
+    int odd_generations = (int)efil_int_divide(generations, MARGIN, &steps);
+    EFIL_TRY(take_steps(state, odd_generations, odd_generations != 0, job));
+    return take_steps(state, MARGIN, efil_int_at_most(&steps, UINT64_MAX), job);
+}
+
+static void close_tiles(void *state, efil_job *job) { efil_tiles_free(state, job); }
+
+static efil_status open_tiles(efil_board *board, efil_job *job, void **state) {
+    efil_tiles *plane = efil_tiles_new(&board->rule, job);
+    if (!plane) return efil_failure(job);
+
+    if (efil_tiles_load(plane, board, job) != EFIL_OK) {
+        efil_tiles_free(plane, job);
+        return efil_failure(job);
+    }
+    efil_board_take_bitmap(board, (efil_bitmap){0}, 0, 0, job);
+    *state = plane;
+    return EFIL_OK;
+}
+
+static efil_status measure_tiles(void *state, efil_job *job, efil_int *population, efil_box *box) {
+    const efil_tiles *plane = state;
+    efil_population_function *count_cells = EFIL_SIMD_PICK(efil_population, job->budget.simd);
+    uint64_t cells = 0;
+    for (uint32_t index = 1; index < plane->count; index++)
+        cells += count_cells(plane->tiles[index].rows[plane->present], SIDE);
+    *population = efil_int_of_unsigned(cells);
+    *box = efil_box_of(efil_tiles_box(plane));
+    return EFIL_OK;
+}
+
+static efil_status store_tiles(void *state, efil_job *job, efil_board *board) {
+    return efil_tiles_store(state, job, board);
+}
+
+const efil_engine_calls efil_tiles_engine = {open_tiles, advance_tiles, measure_tiles, store_tiles,
+                                             close_tiles};

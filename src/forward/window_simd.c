@@ -1,0 +1,120 @@
+/* A vector holds consecutive rows, so the rows above and below are loads a word away.
+ *
+ * Generations alternate between two buffers, so a row that is left alone repeats with period 2. That is right
+ * wherever the three rows that decide it have not changed in the last two generations, and only the range
+ * around the rows that have is computed. The range grows by a row a generation and is measured afresh every
+ * fourth, which skips about half of the rows of a typical window. */
+#include "forward/window.h"
+
+#include "forward/kernel.h"
+
+EFIL_INLINE efil_vector efil_life_alone(efil_row row, efil_row a, efil_row b) {
+    if (EFIL_VECTOR_BITS == 512) return efil_life(row, a, b);
+    efil_vector x = row.left ^ row.right, y = row.left & row.right;
+    efil_vector ones = efil_odd(a.low, b.low, x), carry = efil_majority(a.low, b.low, x);
+    return (y ^ a.high ^ b.high ^ carry) & ((y | a.high) ^ (b.high | carry)) & (ones | row.centre);
+}
+
+/* A rule that only counts cannot tell columns from rows, and summing the columns first saves shifts. */
+EFIL_INLINE efil_vector step_by_columns(efil_circuit_kind kind, const efil_circuit *circuit,
+                                        const uint64_t *rows) {
+    efil_vector above = efil_load(rows - 1), centre = efil_load(rows), below = efil_load(rows + 1);
+    efil_row column = {above, centre, below, efil_odd(above, below, centre),
+                       efil_majority(above, below, centre)};
+    efil_row west = {.low = column.low << 1, .high = column.high << 1};
+    efil_row east = {.low = column.low >> 1, .high = column.high >> 1};
+    if (kind == EFIL_CIRCUIT_LIFE) return efil_life_alone(column, west, east);
+    return efil_step_two(kind, circuit, west, column, east, east).upper;
+}
+
+/* Transposes each two-by-two group of words, which parts even rows from odd ones, or rejoins them. */
+EFIL_INLINE efil_two unzip(efil_vector a, efil_vector b) {
+    efil_two parted = {a, b};
+    for (int i = 0; i + 1 < EFIL_VECTOR_WORDS; i += 2) {
+        parted.upper[i + 1] = b[i];
+        parted.lower[i] = a[i + 1];
+    }
+    return parted;
+}
+
+EFIL_INLINE efil_two load_unzipped(const uint64_t *rows) {
+    return unzip(efil_load(rows), efil_load(rows + EFIL_VECTOR_WORDS));
+}
+
+EFIL_INLINE efil_row row_of(efil_vector cells) { return efil_row_of(cells << 1, cells, cells >> 1); }
+
+/* Two vectors of rows under any table. */
+EFIL_INLINE efil_two step_by_rows(const efil_circuit *circuit, const uint64_t *rows) {
+    efil_two top = load_unzipped(rows - 1), bottom = load_unzipped(rows + 1);
+    efil_two next = efil_step_two(EFIL_CIRCUIT_TABLE, circuit, row_of(top.upper), row_of(top.lower),
+                                  row_of(bottom.upper), row_of(bottom.lower));
+    return unzip(next.upper, next.lower);
+}
+
+/* Returns a bit for each word that this changes within `columns`. */
+EFIL_INLINE uint64_t replace(uint64_t *rows, efil_vector next, uint64_t columns) {
+    uint64_t changed = efil_live_words((next ^ efil_load(rows)) & columns);
+    efil_store(rows, next);
+    return changed;
+}
+
+/* One generation of a range that starts on a vector. Returns a bit for each row that changes in `to`. */
+EFIL_INLINE uint64_t step_rows(efil_circuit_kind kind, const efil_circuit *circuit, const uint64_t *from,
+                               uint64_t *to, efil_rows range, uint64_t columns) {
+    uint64_t changed = 0;
+    for (ptrdiff_t y = range.first; y < range.end; y += EFIL_VECTOR_WORDS) {
+        if (kind != EFIL_CIRCUIT_TABLE) {
+            changed |= replace(to + y, step_by_columns(kind, circuit, from + y), columns) << y;
+            continue;
+        }
+        efil_two next = step_by_rows(circuit, from + y);
+        changed |= replace(to + y, next.upper, columns) << y;
+        y += EFIL_VECTOR_WORDS;
+        if (y < range.end) changed |= replace(to + y, next.lower, columns) << y;
+    }
+    return changed;
+}
+
+static inline int least(int a, int b) { return a < b ? a : b; }
+static inline int most(int a, int b) { return a > b ? a : b; }
+
+/* Returns how many rows it computed. */
+EFIL_INLINE int advance(efil_circuit_kind kind, efil_window *window, const efil_circuit *circuit,
+                        efil_rows active, efil_rows wanted, int generations) {
+    int computed = 0;
+    for (int generation = 1; generation <= generations; generation++) {
+        efil_rows needed = {wanted.first - (generations - generation),
+                            wanted.end + (generations - generation)};
+        active = (efil_rows){most(active.first - 1, needed.first), least(active.end + 1, needed.end)};
+        efil_rows range = {active.first & -EFIL_VECTOR_WORDS, active.end};
+        const uint64_t *from = efil_window_rows(window, generation - 1);
+        uint64_t *to = efil_window_rows(window, generation);
+        computed += most(range.end - range.first, 0);
+        if (kind == EFIL_CIRCUIT_LIFE && generation % 4 != 2) {
+            step_rows(kind, circuit, from, to, range, 0);
+            continue;
+        }
+        uint64_t changed =
+            step_rows(kind, circuit, from, to, range, UINT64_MAX << 2 * generation >> generation);
+        if (generation == 1) continue;
+        changed &= UINT64_MAX << needed.first & UINT64_MAX >> (64 - needed.end);
+        if (!changed) break;
+        active = efil_rows_of(changed);
+    }
+    return computed;
+}
+
+void EFIL_SIMD_NAME(efil_window_advance)(efil_window *window, const efil_circuit *circuit, uint64_t live,
+                                         efil_rows wanted, int generations) {
+    uint64_t *odd = efil_window_rows(window, 1);
+#pragma GCC unroll 16
+    for (int y = 0; y < EFIL_WINDOW_SIDE; y += EFIL_VECTOR_WORDS) efil_store(odd + y, efil_broadcast(0));
+    if (!live) return;
+    efil_rows active = efil_rows_of(live);
+    int computed = circuit->kind == EFIL_CIRCUIT_LIFE
+                       ? advance(EFIL_CIRCUIT_LIFE, window, circuit, active, wanted, generations)
+                   : circuit->kind == EFIL_CIRCUIT_COUNTS
+                       ? advance(EFIL_CIRCUIT_COUNTS, window, circuit, active, wanted, generations)
+                       : advance(EFIL_CIRCUIT_TABLE, window, circuit, active, wanted, generations);
+    window->work += (uint64_t)(int)(computed * efil_row_cost(circuit->kind));
+}
