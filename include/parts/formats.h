@@ -23,7 +23,14 @@ efil_status efil_board_load(const char *path, const efil_overrides *overrides, c
 efil_status efil_board_parse(const char *text, const efil_overrides *overrides, const efil_budget *budget,
                              efil_board **board, efil_error *error);
 
-/* Boards in one output are separated by an empty line. */
+/* What the board's file said of it, with no control characters; "" if nothing. Comment lines end in '\n'. */
+const char *efil_board_name(const efil_board *board);
+const char *efil_board_author(const efil_board *board);
+const char *efil_board_comments(const efil_board *board);
+
+/* Boards in one output are separated by an empty line. A board that the format cannot hold, or that would be
+ * absurdly large in it, is EFIL_BAD_INPUT before any of it is written. EFIL_FORMAT_DEFAULT is the board's own
+ * format if that can hold it, or else plaintext for '?' cells and RLE for a pattern with no apgcode. */
 efil_status efil_board_write(const efil_board *board, efil_format format, efil_output *output,
                              const efil_budget *budget, efil_error *error);
 /* What writing the board in this format would leave out, such as "the rule"; NULL if nothing. */

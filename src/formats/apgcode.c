@@ -1,0 +1,74 @@
+/* An apgcode names a still life (xs), an oscillator (xp) or a spaceship (xq): "xq4_153". core/apgcode.c says
+ * how the cells are spelt. A file has one code a line, perhaps with a rule after it, as in Catagolue's
+ * addresses: "xq4_153/b3s23". */
+#include "core/apgcode.h"
+
+#include "formats/notes.h"
+#include "formats/reading.h"
+#include "formats/writing.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <string.h>
+
+/* From 0 to 35, or -1. */
+static int take_digit(efil_line *line) {
+    int byte = line->at < line->end ? tolower((unsigned char)*line->at) : 0;
+    const char *digit = byte ? strchr(EFIL_APGCODE_DIGITS, byte) : NULL;
+    line->at += digit != NULL;
+    return digit ? (int)(digit - EFIL_APGCODE_DIGITS) : -1;
+}
+
+static efil_status read_cells(efil_reading *reading, efil_line *line, int64_t *population) {
+    enum { TWO_EMPTY = 32, THREE_EMPTY, MORE_EMPTY, NEXT_STRIP };
+    int64_t x = 0, y = 0;
+    for (int digit; (digit = take_digit(line)) >= 0;) {
+        if (digit == NEXT_STRIP) {
+            x = 0;
+            y += EFIL_APGCODE_STRIP;
+        } else if (digit == MORE_EMPTY) {
+            int extra = take_digit(line);
+            if (extra < 0)
+                return efil_fail_at(reading->job, line->number, "the apgcode is cut off after a 'y'");
+            x += EFIL_APGCODE_SHORTEST_Y + extra;
+        } else if (digit >= TWO_EMPTY) {
+            x += digit == THREE_EMPTY ? 3 : 2;
+        } else {
+            for (unsigned rows = (unsigned)digit; rows; rows &= rows - 1, ++*population)
+                EFIL_TRY(efil_canvas_scatter(&reading->canvas, x, y + __builtin_ctz(rows), 1));
+            x++;
+        }
+    }
+    return EFIL_OK;
+}
+
+static efil_status read_code(efil_reading *reading, efil_line code) {
+    efil_line line = code;
+    int64_t number, population = 0;
+    bool still = efil_line_accept(&line, "xs");
+    if ((!still && !efil_line_accept(&line, "xp") && !efil_line_accept(&line, "xq")) ||
+        !efil_line_number(&line, &number) || !efil_line_accept(&line, "_") || line.at == line.end)
+        return efil_line_fail(code, "an apgcode that holds cells, such as xs4_33, xp2_7 or xq4_153",
+                              reading->job);
+    EFIL_TRY(read_cells(reading, &line, &population));
+    if (efil_line_accept(&line, "/"))
+        EFIL_TRY(efil_reading_take_rule(reading, line));
+    else if (line.at < line.end)
+        return efil_reading_reject_byte(reading, line.number, *line.at, "an apgcode");
+    if (!still || population == number) return EFIL_OK;
+    return efil_fail_at(reading->job, line.number, "the apgcode says %" PRId64 " cells but holds %" PRId64,
+                        number, population);
+}
+
+efil_status efil_read_apgcode(efil_reading *reading) {
+    efil_line line;
+    bool has_code = false;
+    for (int first; (first = efil_source_skip_space(reading->source)) != EOF;) {
+        reading->more_follows = has_code && first != '#';
+        if (reading->more_follows || !efil_line_read(reading->source, &line)) break;
+        has_code |= first != '#';
+        EFIL_TRY(first == '#' ? efil_notes_read_tagged(reading->board, line, reading->job)
+                              : read_code(reading, line));
+    }
+    return EFIL_OK;
+}

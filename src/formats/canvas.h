@@ -1,0 +1,42 @@
+/* Collects a file's live cells into a tree, in memory that follows the file and not the area it spans. */
+#ifndef EFIL_FORMATS_CANVAS_H
+#define EFIL_FORMATS_CANVAS_H
+
+#include "core/memory.h"
+#include "core/tree.h"
+
+/* The furthest from its origin that a file other than a macrocell may put a cell. */
+#define EFIL_MAX_COORDINATE ((int64_t)1 << 60)
+
+/* The 64 cells of row y from x = 64 x column on. */
+typedef struct efil_piece {
+    int64_t column, y;
+    uint64_t cells;
+} efil_piece;
+
+/* Zeroed but for its job, it is empty. */
+typedef struct efil_canvas {
+    efil_job *job;
+    efil_tree_builder builder;
+    int64_t band; /* the open blocks cover the 64 rows from y = 64 x band on */
+    struct efil_open_block *blocks;
+    struct efil_block_place *places, *table;
+    size_t count, capacity;
+    efil_bytes scattered; /* of efil_piece */
+} efil_canvas;
+
+/* These take rows from the top down. */
+efil_status efil_canvas_add(efil_canvas *canvas, const efil_piece *pieces, size_t count);
+/* Runs do not overlap one another. */
+efil_status efil_canvas_add_run(efil_canvas *canvas, int64_t x, int64_t y, int64_t length);
+
+/* Takes the 64 cells from any x on. */
+typedef efil_status efil_canvas_painter(efil_canvas *canvas, int64_t x, int64_t y, uint64_t cells);
+efil_canvas_painter efil_canvas_add_cells;
+/* With rows in any order. It cannot be mixed with the calls above. */
+efil_canvas_painter efil_canvas_scatter;
+
+efil_status efil_canvas_finish(efil_canvas *canvas, efil_tree **tree);
+void efil_canvas_free(efil_canvas *canvas);
+
+#endif

@@ -1,0 +1,62 @@
+/* Life 1.05, which is blocks of '.' and '*' rows that "#P x y" places, and Life 1.06, which is "x y" for each
+ * live cell. Both take "#D" comments and "#R" for a rule. */
+#include "formats/notes.h"
+#include "formats/reading.h"
+
+#include <stdlib.h>
+
+typedef struct position {
+    int64_t x, y;
+} position;
+
+static efil_status read_position(efil_line whole, efil_job *job, position *read) {
+    efil_line line = whole;
+    bool valid = efil_line_number(&line, &read->x);
+    if (valid && line.at < line.end && *line.at == ',') line.at++;
+    if (!valid || !efil_line_number(&line, &read->y) || line.at < line.end)
+        return efil_line_fail(whole, "two coordinates, x and y", job);
+    if (llabs(read->x) <= EFIL_MAX_COORDINATE && llabs(read->y) <= EFIL_MAX_COORDINATE) return EFIL_OK;
+    return efil_fail_at(job, line.number, "a coordinate is past the limit of 2^60");
+}
+
+static efil_status read_tagged(efil_reading *reading, efil_line line, position *block) {
+    if (efil_line_accept(&line, "#Life")) return EFIL_OK;
+    if (efil_line_accept_tag(&line, "#R")) return efil_reading_take_rule(reading, line);
+    if (efil_line_accept_tag(&line, "#P"))
+        return line.at < line.end ? read_position(line, reading->job, block) : EFIL_OK;
+    return efil_notes_read_tagged(reading->board, line, reading->job);
+}
+
+static efil_status read_block_row(efil_reading *reading, efil_line line, position *block) {
+    EFIL_TRY(efil_reading_take_cells(reading, &line, block->x, block->y++, efil_canvas_scatter));
+    return line.at < line.end
+               ? efil_reading_reject_byte(reading, line.number, *line.at, "a row of '.' and '*'")
+               : EFIL_OK;
+}
+
+static efil_status read_cell(efil_reading *reading, efil_line line, position *block) {
+    position cell;
+    EFIL_TRY(read_position(line, reading->job, &cell));
+    return efil_canvas_scatter(&reading->canvas, block->x + cell.x, block->y + cell.y, 1);
+}
+
+static inline efil_status read_lines(efil_reading *reading,
+                                     efil_status (*read_cells)(efil_reading *, efil_line, position *)) {
+    position block = {0};
+    bool begun = false;
+    efil_line line;
+    reading->has_position = true;
+    for (int first; (first = efil_source_skip_space(reading->source)) != EOF; begun = true) {
+        if (first == '#' && begun && efil_line_peek(reading->source, &line) &&
+            efil_line_accept(&line, "#Life 1.0")) {
+            reading->more_follows = true;
+            break;
+        }
+        if (!efil_line_read(reading->source, &line)) break;
+        EFIL_TRY(first == '#' ? read_tagged(reading, line, &block) : read_cells(reading, line, &block));
+    }
+    return EFIL_OK;
+}
+
+efil_status efil_read_life105(efil_reading *reading) { return read_lines(reading, read_block_row); }
+efil_status efil_read_life106(efil_reading *reading) { return read_lines(reading, read_cell); }

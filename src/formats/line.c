@@ -1,0 +1,92 @@
+#include "formats/line.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+enum { LONGEST_QUOTE = 40 };
+
+static bool whole_line(efil_source *source, efil_line *line) {
+    size_t length;
+    if (!efil_source_peek_line(source, &length)) return false;
+    *line = (efil_line){source->at, source->at + length, source->line};
+    return true;
+}
+
+bool efil_line_peek(efil_source *source, efil_line *line) {
+    if (!whole_line(source, line)) return false;
+    efil_line_trim(line);
+    return true;
+}
+
+bool efil_line_read(efil_source *source, efil_line *line) {
+    if (!whole_line(source, line)) return false;
+    bool ended = line->end < source->end;
+    source->at = line->end + ended;
+    source->line += ended;
+    efil_line_trim(line);
+    return true;
+}
+
+bool efil_line_accept(efil_line *line, const char *word) {
+    efil_line rest = *line;
+    efil_line_skip_blanks(&rest);
+    size_t length = strlen(word);
+    if (efil_line_length(&rest) < length || strncasecmp(rest.at, word, length) != 0) return false;
+    line->at = rest.at + length;
+    return true;
+}
+
+bool efil_line_accept_tag(efil_line *line, const char *tag) {
+    efil_line rest = *line;
+    if (!efil_line_accept(&rest, tag) || (rest.at < rest.end && isalpha((unsigned char)*rest.at)))
+        return false;
+    line->at = rest.at + (rest.at < rest.end && efil_is_blank(*rest.at));
+    return true;
+}
+
+/* Where the digits of a number at the line's front begin, or NULL. */
+static inline const char *find_digits(efil_line line, bool *negative) {
+    efil_line_skip_blanks(&line);
+    *negative = line.at < line.end && *line.at == '-';
+    line.at += *negative || (line.at < line.end && *line.at == '+');
+    return line.at < line.end && efil_is_digit(*line.at) ? line.at : NULL;
+}
+
+bool efil_line_number(efil_line *line, int64_t *number) {
+    const int64_t ceiling = (int64_t)1 << 62;
+    bool negative;
+    const char *at = find_digits(*line, &negative);
+    if (!at) return false;
+    int64_t value = 0;
+    for (; at < line->end && efil_is_digit(*at); at++)
+        value = value > ceiling / 10 ? ceiling : 10 * value + (*at - '0');
+    *number = negative ? -value : value;
+    line->at = at;
+    return true;
+}
+
+bool efil_line_wide_number(efil_line *line, efil_int *number) {
+    bool negative;
+    const char *at = find_digits(*line, &negative);
+    if (!at) return false;
+    char digits[EFIL_INT_TEXT_SIZE];
+    size_t length = 0;
+    for (; at < line->end && efil_is_digit(*at) && length + 1 < sizeof digits; at++) digits[length++] = *at;
+    digits[length] = '\0';
+    if (length + 1 == sizeof digits || efil_int_parse(digits, number, NULL) != EFIL_OK) return false;
+    if (negative) *number = efil_int_subtract(&(efil_int){0}, number);
+    line->at = at;
+    return true;
+}
+
+bool efil_line_is_made_of(efil_line line, const char *bytes) {
+    return strspn(line.at, bytes) >= efil_line_length(&line);
+}
+
+efil_status efil_line_fail(efil_line line, const char *what, efil_job *job) {
+    size_t length = efil_line_length(&line);
+    return efil_fail_at(job, line.number, "expected %s, not '%.*s%s'", what,
+                        length > LONGEST_QUOTE ? LONGEST_QUOTE : (int)length, line.at,
+                        length > LONGEST_QUOTE ? "..." : "");
+}
