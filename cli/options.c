@@ -119,7 +119,7 @@ static bool read_value(option_id option, const char *text, request *asked) {
     case OPTION_PATCH: return choose_surface(EFIL_PATCH, asked);
     case OPTION_PROOF: asked->proof = text; break;
     case OPTION_RULE: asked->overrides.rule = text; break;
-    case OPTION_CHECKPOINT: asked->budget.checkpoint = text; break;
+    case OPTION_CHECKPOINT: asked->checkpoint_path = text; break;
     case OPTION_OUTPUT: asked->output_path = strcmp(text, "-") == 0 ? NULL : text; break;
     case OPTION_MARGIN:
         valid = read_narrow(option, text, 0, 1 << 20, &number);

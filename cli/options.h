@@ -73,7 +73,7 @@ typedef struct request {
     double density, scale;
     uint64_t seed; /* 0 unless given */
     efil_overrides overrides;
-    const char *output_path;
+    const char *output_path, *checkpoint_path;
     efil_format format; /* from --to, or else from the output's extension */
     efil_budget budget; /* as given; calls take budget_now's */
 } request;

@@ -62,6 +62,7 @@ typedef struct efil_progress {
     double fraction;   /* how much of the stage is done, from 0 to 1; negative if unknown */
 } efil_progress;
 
+typedef struct efil_checkpoint efil_checkpoint;
 typedef struct efil_cluster efil_cluster;
 
 /* What one call may use. A zeroed budget, or NULL, gives the defaults. */
@@ -73,7 +74,7 @@ typedef struct efil_budget {
     /* Called about 20 times a second, by one of the call's threads at a time. Return false to cancel. */
     bool (*on_progress)(void *context, const efil_progress *progress);
     void *context;
-    const char *checkpoint;      /* the file in which a count or a batch saves its work, or NULL */
+    efil_checkpoint *checkpoint; /* where a count or a batch saves its work, or NULL */
     const efil_cluster *cluster; /* the other processes that share a count or a batch, or NULL */
 } efil_budget;
 

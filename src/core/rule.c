@@ -56,6 +56,15 @@ unsigned efil_neighbourhood_transform(unsigned cells, unsigned symmetry) {
     return cells;
 }
 
+efil_rule efil_rule_transposed(const efil_rule *rule) {
+    if (rule->totalistic) return *rule;
+    uint64_t table[8] = {0};
+    for (unsigned cells = 0; cells < EFIL_NEIGHBOURHOODS; cells++)
+        table[cells / 64] |= (uint64_t)efil_rule_next(rule, efil_neighbourhood_transform(cells, 4))
+                             << cells % 64;
+    return efil_rule_from_table(table);
+}
+
 bool efil_rule_has_symmetry(const efil_rule *rule, unsigned symmetry) {
     for (unsigned cells = 0; cells < EFIL_NEIGHBOURHOODS && !rule->totalistic; cells++)
         if (efil_rule_next(rule, cells) !=

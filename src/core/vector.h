@@ -54,6 +54,28 @@ EFIL_INLINE efil_vector efil_select(efil_vector choice, efil_vector set, efil_ve
     return EFIL_LOGIC3(0xCA, choice, set, clear);
 }
 
+/* Each word moved to the next higher or lower place, and the one at the end to the other end. */
+#if EFIL_VECTOR_BITS == 512
+#define EFIL_WORDS_UP 7, 0, 1, 2, 3, 4, 5, 6
+#define EFIL_WORDS_DOWN 1, 2, 3, 4, 5, 6, 7, 0
+#elif EFIL_VECTOR_BITS == 256
+#define EFIL_WORDS_UP 3, 0, 1, 2
+#define EFIL_WORDS_DOWN 1, 2, 3, 0
+#elif EFIL_VECTOR_BITS == 128
+#define EFIL_WORDS_UP 1, 0
+#define EFIL_WORDS_DOWN 1, 0
+#else
+#define EFIL_WORDS_UP 0
+#define EFIL_WORDS_DOWN 0
+#endif
+
+EFIL_INLINE efil_vector efil_rotate_up(efil_vector vector) {
+    return __builtin_shufflevector(vector, vector, EFIL_WORDS_UP);
+}
+EFIL_INLINE efil_vector efil_rotate_down(efil_vector vector) {
+    return __builtin_shufflevector(vector, vector, EFIL_WORDS_DOWN);
+}
+
 EFIL_INLINE bool efil_any(efil_vector vector) {
 #if defined(__AVX512F__)
     return _mm512_test_epi64_mask((__m512i)vector, (__m512i)vector);

@@ -7,7 +7,7 @@
 
 typedef struct efil_engine_calls {
     /* The board is dense or sparse, has no '?' cells, and outlives the state. The engine may take its cells
-     * away rather than copy them. All but the dense engine treat it as on the plane, under a rule without B0.
+     * away rather than copy them.
      */
     efil_status (*open)(efil_board *board, efil_job *job, void **state);
     /* By 1 to 2^EFIL_MAX_GENERATION_BITS. After a failure the state is only closed. */
@@ -20,5 +20,11 @@ typedef struct efil_engine_calls {
 } efil_engine_calls;
 
 extern const efil_engine_calls efil_dense_engine, efil_tiles_engine, efil_hashlife_engine, efil_auto_engine;
+/* For finite grids, by efil_engine: each uses that engine for as long as it can. */
+extern const efil_engine_calls efil_finite_engines[];
+
+/* Fails if the board cannot run forwards. */
+efil_status efil_choose_engine(const efil_board *board, efil_engine engine, efil_job *job,
+                               const efil_engine_calls **calls);
 
 #endif

@@ -25,7 +25,7 @@ EFIL_INLINE efil_vector efil_odd(efil_vector a, efil_vector b, efil_vector c) {
     return EFIL_VECTOR_BITS == 512 ? EFIL_LOGIC3(0x96, a, b, c) : a ^ b ^ c;
 }
 
-/* Beside efil_odd of the same arguments it shares a ^ b, and calls with the same a and b share more. */
+/* Beside efil_odd of the same arguments it shares a ^ b. */
 EFIL_INLINE efil_vector efil_majority(efil_vector a, efil_vector b, efil_vector c) {
     return EFIL_VECTOR_BITS == 512 ? EFIL_LOGIC3(0xE8, a, b, c) : (a & b) | ((a ^ b) & c);
 }
@@ -34,14 +34,22 @@ EFIL_INLINE efil_row efil_row_of(efil_vector left, efil_vector centre, efil_vect
     return (efil_row){left, centre, right, efil_odd(left, centre, right), efil_majority(left, centre, right)};
 }
 
-/* `row` and `partner` are the two rows that are stepped together; `outer` is on the other side of `row`. */
-EFIL_INLINE efil_vector efil_life(efil_row row, efil_row partner, efil_row outer) {
-    efil_vector t0 = efil_odd(row.low, partner.low, outer.low),
-                t1 = efil_majority(row.low, partner.low, outer.low);
-    efil_vector u0 = efil_odd(row.high, partner.high, outer.high);
-    efil_vector u1 = efil_majority(row.high, partner.high, outer.high);
-    efil_vector g1 = EFIL_LOGIC3(0x16, t0, t1, u1), g2 = EFIL_LOGIC3(0x29, u0, u1, g1);
-    return EFIL_LOGIC3(0xA8, t0, row.centre, g2);
+/* B3/S23 for a cell of `upper` or `lower`, whose third row is `outer`. What depends on those two rows alone
+ * is computed once for both, so a cell costs 6 three-input or 12 two-input operations after its row's sum. A
+ * search found these circuits, and their wires have no plain meaning; a test tries every input. */
+EFIL_INLINE efil_vector efil_life(efil_row upper, efil_row lower, efil_row outer, efil_vector cell) {
+#if EFIL_VECTOR_BITS == 512
+    efil_vector p = EFIL_LOGIC3(0x3F, lower.high, upper.high, upper.low);
+    efil_vector q = EFIL_LOGIC3(0x6E, p, lower.low, upper.low), r = EFIL_LOGIC3(0x3B, q, p, upper.low);
+    efil_vector s = EFIL_LOGIC3(0x1E, r, lower.high, upper.high);
+    efil_vector t = EFIL_LOGIC3(0x7B, s, cell, outer.high), u = EFIL_LOGIC3(0xDA, q, cell, outer.low);
+    efil_vector v = EFIL_LOGIC3(0x46, r, s, outer.high);
+    return EFIL_LOGIC3(0x8B, t, u, v);
+#else
+    efil_vector p = upper.low ^ lower.low, q = upper.high ^ lower.high, r = upper.high & lower.high;
+    efil_vector s = q ^ lower.low, t = p | (upper.low ^ outer.low);
+    return (cell | (p ^ outer.low)) & (r ^ (s | t)) & ~(t ^ outer.high ^ q);
+#endif
 }
 
 /* The sum of nine cells. */
@@ -115,7 +123,8 @@ static __attribute__((noinline, unused)) efil_two efil_table(const efil_circuit 
 EFIL_INLINE efil_two efil_step_two(efil_circuit_kind kind, const efil_circuit *circuit, efil_row above,
                                    efil_row upper, efil_row lower, efil_row below) {
     if (kind == EFIL_CIRCUIT_LIFE)
-        return (efil_two){efil_life(upper, lower, above), efil_life(lower, upper, below)};
+        return (efil_two){efil_life(upper, lower, above, upper.centre),
+                          efil_life(upper, lower, below, lower.centre)};
     if (kind == EFIL_CIRCUIT_COUNTS) return efil_counts(circuit, above, upper, lower, below);
     efil_vector cells[12] = {below.right, below.centre, below.left, lower.right, lower.centre, lower.left,
                              upper.right, upper.centre, upper.left, above.right, above.centre, above.left};

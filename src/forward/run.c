@@ -12,13 +12,8 @@ struct efil_run {
     bool is_stale; /* the engine's cells are ahead of the board's */
 };
 
-/* Weak until the plane's engines have landed. */
-#pragma weak efil_tiles_engine
-#pragma weak efil_hashlife_engine
-#pragma weak efil_auto_engine
-
-static efil_status choose_engine(const efil_board *board, efil_engine engine, efil_job *job,
-                                 const efil_engine_calls **calls) {
+efil_status efil_choose_engine(const efil_board *board, efil_engine engine, efil_job *job,
+                               const efil_engine_calls **calls) {
     const efil_engine_calls *const on_plane[] = {&efil_auto_engine, &efil_dense_engine, &efil_tiles_engine,
                                                  &efil_hashlife_engine};
     if ((unsigned)engine > EFIL_ENGINE_HASHLIFE) return efil_fail(job, EFIL_BAD_INPUT, "unknown engine");
@@ -30,8 +25,7 @@ static efil_status choose_engine(const efil_board *board, efil_engine engine, ef
         return efil_fail(
             job, EFIL_BAD_INPUT,
             "a B0 rule would fill the endless plane in one step: give it a bounded grid or a torus");
-    *calls =
-        board->topology.surface == EFIL_PLANE && on_plane[engine] ? on_plane[engine] : &efil_dense_engine;
+    *calls = board->topology.surface == EFIL_PLANE ? on_plane[engine] : &efil_finite_engines[engine];
     return EFIL_OK;
 }
 
@@ -41,7 +35,7 @@ efil_status efil_run_new(efil_board *board, efil_engine engine, const efil_budge
     const efil_engine_calls *calls = NULL;
     efil_run *made = NULL;
     if (efil_job_start(&job, budget, error) == EFIL_OK &&
-        choose_engine(board, engine, &job, &calls) == EFIL_OK)
+        efil_choose_engine(board, engine, &job, &calls) == EFIL_OK)
         made = efil_alloc(&job, 1, sizeof *made);
     if (!made) {
         efil_board_free(board);

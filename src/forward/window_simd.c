@@ -9,7 +9,7 @@
 #include "forward/kernel.h"
 
 EFIL_INLINE efil_vector efil_life_alone(efil_row row, efil_row a, efil_row b) {
-    if (EFIL_VECTOR_BITS == 512) return efil_life(row, a, b);
+    if (EFIL_VECTOR_BITS == 512) return efil_life(row, a, b, row.centre);
     efil_vector x = row.left ^ row.right, y = row.left & row.right;
     efil_vector ones = efil_odd(a.low, b.low, x), carry = efil_majority(a.low, b.low, x);
     return (y ^ a.high ^ b.high ^ carry) & ((y | a.high) ^ (b.high | carry)) & (ones | row.centre);
