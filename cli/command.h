@@ -56,6 +56,7 @@ efil_status open_output(context *run);
 efil_status print(context *run, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* Takes the object over; NULL, as from a failed json_pack, is an error. */
 efil_status print_json(context *run, json_t *object);
+bool output_is_gif(const context *run);
 /* In the format that was asked for, with a note on what that leaves out. */
 efil_status print_board(context *run, const efil_board *board);
 /* The same text as a JSON string, and an integer as one. NULL if they fail. */

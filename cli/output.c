@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 efil_status open_output(context *run) {
@@ -45,14 +47,19 @@ efil_status print_json(context *run, json_t *object) {
 
 static efil_status write_board(context *run, const efil_board *board, efil_output *output) {
     efil_format format = run->asked.format ? run->asked.format : efil_board_format(board);
-    const char *omitted = run->told_of_loss ? NULL : efil_format_omits(format, board);
+    const char *omitted = run->told_of_loss ? NULL : efil_format_omits(run->asked.format, board);
     /* A result that is in hand is written whatever the time. */
     efil_budget budget = *budget_now(run);
     budget.seconds = 0;
-    TRY(efil_board_write(board, format, output, &budget, &run->error));
+    TRY(efil_board_write(board, run->asked.format, output, &budget, &run->error));
     if (omitted) note("the %s format does not record %s", efil_format_name(format), omitted);
     run->told_of_loss = true;
     return EFIL_OK;
+}
+
+bool output_is_gif(const context *run) {
+    const char *extension = run->asked.output_path ? strrchr(run->asked.output_path, '.') : NULL;
+    return extension && strcasecmp(extension, ".gif") == 0;
 }
 
 efil_status print_board(context *run, const efil_board *board) {
@@ -61,6 +68,8 @@ efil_status print_board(context *run, const efil_board *board) {
         (run->asked.format ? run->asked.format : efil_board_format(board)) == EFIL_FORMAT_PNG)
         return fail(run, EFIL_BAD_INPUT,
                     "a PNG cannot go to a terminal: use -o FILE, or --to with a text format");
+    if (!run->asked.format && output_is_gif(run))
+        return fail(run, EFIL_BAD_INPUT, "this command does not make a GIF; 'efil render -n N' does");
     clear_progress();
     TRY(write_board(run, board, run->output));
     return show(run);

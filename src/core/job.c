@@ -1,7 +1,6 @@
 #include "core/job.h"
 
 #include "core/machine.h"
-#include "core/text.h"
 
 #include <errno.h>
 #include <math.h>

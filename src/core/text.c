@@ -1,4 +1,5 @@
-#include "core/text.h"
+/* Keeping users' text harmless. */
+#include <efil.h>
 
 #include <stddef.h>
 

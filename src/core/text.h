@@ -1,2 +1,0 @@
-/* efil_make_printable is public. */
-#include <efil.h>
