@@ -39,6 +39,7 @@ typedef enum option_id {
     OPTION_SHRINK,
     OPTION_DENSITY,
     OPTION_SCALE,
+    OPTION_PAUSED,
     OPTION_BOUNDED,
     OPTION_TORUS,
     OPTION_PLANE,

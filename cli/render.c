@@ -37,7 +37,7 @@ static efil_status draw_last_generation(context *run, efil_board *board) {
     return status;
 }
 
-static efil_status draw_board(context *run, efil_board *board) {
+static efil_status draw_still(context *run, efil_board *board) {
     efil_status status = efil_render(board, run->asked.scale, run->output, budget_now(run), &run->error);
     efil_board_free(board);
     return status;
@@ -54,5 +54,5 @@ efil_status command_render(context *run) {
     efil_board *board;
     TRY(open_picture(run));
     TRY(read_one_board(run, &board));
-    return animated ? draw_run(run, board) : runs ? draw_last_generation(run, board) : draw_board(run, board);
+    return animated ? draw_run(run, board) : runs ? draw_last_generation(run, board) : draw_still(run, board);
 }

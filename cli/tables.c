@@ -74,6 +74,7 @@ const option_entry OPTION_TABLE[OPTIONS] = {
                        "print an orphan from which no specified cell can be dropped"},
     [OPTION_DENSITY] = {"density", 0, "P", SOUP, "the chance that a cell is live (default 0.5)"},
     [OPTION_SCALE] = {"scale", 0, "PIXELS", RENDER | COUNT | BACK, "pixels for a cell's side in a picture"},
+    [OPTION_PAUSED] = {"paused", 0, NULL, WATCH, "wait at the first generation until space is pressed"},
     [OPTION_BOUNDED] = {"bounded", 0, NULL, WITH_BOARD, "cells off the grid are always dead"},
     [OPTION_TORUS] = {"torus", 0, NULL, WITH_BOARD, "the edges wrap"},
     [OPTION_PLANE] = {"plane", 0, NULL, WITH_BOARD, "there are no edges"},
