@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <string.h>
 
 static efil_status (*const HANDLERS[COMMANDS])(context *) = {
     [COMMAND_STEP] = command_step,         [COMMAND_COUNT] = command_count,     [COMMAND_BACK] = command_back,
@@ -103,6 +104,29 @@ static efil_status close_output(context *run, efil_status status) {
     return written;
 }
 
+efil_status call_handler(context *run) { return HANDLERS[run->asked.command](run); }
+
+/* A failed save matters more than "unknown", but does not take an answer away. */
+static efil_status call_with_checkpoint(context *run) {
+    const char *path = run->asked.checkpoint_path;
+    efil_checkpoint **checkpoint = &run->asked.budget.checkpoint;
+    if (run->asked.output_path && strcmp(path, run->asked.output_path) == 0)
+        return fail(run, EFIL_BAD_INPUT, "--checkpoint and --output cannot be the same file");
+    TRY(efil_checkpoint_open(path, checkpoint, &run->error));
+    efil_status status = call_handler(run);
+    uint64_t finished, parts;
+    efil_checkpoint_progress(*checkpoint, &finished, &parts);
+    efil_error error;
+    efil_status saved = efil_checkpoint_close(*checkpoint, &error);
+    bool stopped = exit_code_of(status) == EXIT_UNKNOWN;
+    if (saved != EFIL_OK && stopped) return fail(run, saved, "%s", error.message);
+    if (saved != EFIL_OK && status == EFIL_OK) complain("%s", error.message);
+    if (stopped && finished < parts)
+        note("%s holds %ju of %ju parts; the same command resumes", path, (uintmax_t)finished,
+             (uintmax_t)parts);
+    return status;
+}
+
 static efil_status dispatch(context *run) {
     const request *asked = &run->asked;
     if (asked->given[OPTION_HELP]) return print_help(run, asked->command);
@@ -112,7 +136,7 @@ static efil_status dispatch(context *run) {
                     "a command is needed, such as step, count or back; see 'efil --help'");
     /* Before the work, so that a path that cannot be written costs no time. */
     if (asked->output_path) TRY(open_output(run));
-    return HANDLERS[asked->command](run);
+    return asked->checkpoint_path ? call_with_checkpoint(run) : call_handler(run);
 }
 
 exit_code run_command(context *run) {
@@ -125,7 +149,7 @@ exit_code run_command(context *run) {
     efil_reader_free(run->reader);
     if (caught_signal && status == EFIL_IO_ERROR) fail(run, EFIL_CANCELLED, "interrupted");
     report(run, status);
-    if (caught_signal) {
+    if (caught_signal && !run->survives_signal) {
         signal(caught_signal, SIG_DFL);
         raise(caught_signal);
     }

@@ -23,6 +23,12 @@ typedef struct context {
     bool to_terminal, told_of_loss, header_printed;
     efil_progress whole; /* see set_progress_range */
     double share;
+    uint64_t boards_read;
+
+    /* For efil-mpi. */
+    int input_copy;       /* a descriptor to read in the input's place, or 0 */
+    uint64_t only_board;  /* for_each_board goes on to this one, from 1, and stops after it; 0 for all */
+    bool survives_signal; /* run_command returns even after a signal */
 } context;
 
 #define TRY(call)                                                                                            \
@@ -78,6 +84,8 @@ efil_status command_watch(context *run) __attribute__((weak));
 
 /* Runs the command that was asked for, and returns the process's exit code. */
 exit_code run_command(context *run);
+/* The command alone, without the frame. */
+efil_status call_handler(context *run);
 /* Of one command, or of all for COMMANDS. */
 efil_status print_help(context *run, command_id command);
 

@@ -14,28 +14,34 @@ static efil_status name_the_input(context *run, efil_status status) {
 efil_status open_input(context *run) {
     const request *asked = &run->asked;
     if (run->reader) return EFIL_OK;
-    if (!asked->path && isatty(STDIN_FILENO)) note("reading a board from the terminal; end it with Ctrl-D");
+    int descriptor = run->input_copy ? run->input_copy : STDIN_FILENO;
+    if (!asked->path && isatty(descriptor)) note("reading a board from the terminal; end it with Ctrl-D");
     const efil_budget *budget = budget_now(run);
     return name_the_input(
-        run, asked->path ? efil_reader_open(asked->path, &asked->overrides, budget, &run->reader, &run->error)
-                         : efil_reader_open_descriptor(STDIN_FILENO, &asked->overrides, budget, &run->reader,
-                                                       &run->error));
+        run,
+        asked->path && !run->input_copy
+            ? efil_reader_open(asked->path, &asked->overrides, budget, &run->reader, &run->error)
+            : efil_reader_open_descriptor(descriptor, &asked->overrides, budget, &run->reader, &run->error));
 }
 
 static efil_status next_board(context *run, efil_board **board) {
     TRY(open_input(run));
-    return name_the_input(run, efil_reader_next(run->reader, budget_now(run), board, &run->error));
+    TRY(name_the_input(run, efil_reader_next(run->reader, budget_now(run), board, &run->error)));
+    run->boards_read += *board != NULL;
+    return EFIL_OK;
 }
 
 efil_status for_each_board(context *run, efil_status (*each)(context *run, efil_board *board)) {
-    for (;;) {
+    while (!run->only_board || run->boards_read < run->only_board) {
         efil_board *board = NULL;
         TRY(next_board(run, &board));
         if (!board) return EFIL_OK;
         efil_status status = check_limits(run);
-        if (status != EFIL_OK) efil_board_free(board);
-        TRY(status == EFIL_OK ? each(run, board) : status);
+        bool wanted = status == EFIL_OK && run->boards_read >= run->only_board;
+        if (!wanted) efil_board_free(board);
+        TRY(wanted ? each(run, board) : status);
     }
+    return EFIL_OK;
 }
 
 efil_status read_one_board(context *run, efil_board **board) {

@@ -15,3 +15,10 @@ add_dependencies(efil_command efil_static)
 
 add_executable(efil cli/main.c)
 target_link_libraries(efil PRIVATE efil_command)
+
+# efil-mpi, where MPI is installed.
+find_package(MPI QUIET COMPONENTS C)
+if(MPI_C_FOUND)
+    add_executable(efil-mpi cli/mpi/main.c cli/mpi/transport.c)
+    target_link_libraries(efil-mpi PRIVATE efil_command MPI::MPI_C)
+endif()

@@ -22,12 +22,15 @@ typedef struct efil_parts {
     efil_status (*prepare)(void *context, const efil_bytes *plan, efil_job *job, uint64_t *count,
                            int *workers);
     /* Appends one part's result. `job` is a branch with this worker's share of the threads; the fraction
-     * that it reports is of this part. */
+     * that it reports is of this part. A lone part runs on the caller's own job and thread. */
     efil_status (*solve)(void *context, uint64_t part, int worker, efil_job *job, efil_bytes *result);
     /* Takes each part's result once, one at a time, in any order. It too may come from a file. */
     efil_status (*collect)(void *context, uint64_t part, const efil_bytes *result, efil_job *job);
 } efil_parts;
 
 efil_status efil_parts_run(const efil_parts *parts, efil_job *job);
+
+/* How many parts the job's threads, on all of its cluster, can solve at once. For plans. */
+uint64_t efil_parts_solvers(const efil_job *job);
 
 #endif

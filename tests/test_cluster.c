@@ -1,0 +1,185 @@
+/* Clusters whose processes are threads, and whose transport is a mailbox for each. */
+#include "support/squares.h"
+#include "support/support.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_RANKS = 5 };
+
+typedef struct letter {
+    struct letter *next;
+    efil_message message;
+    char bytes[];
+} letter;
+
+typedef struct process {
+    efil_cluster cluster;
+    letter *mailbox, *opened;
+    pthread_t thread;
+    squares toy;
+    efil_status status;
+    efil_error error;
+} process;
+
+static process processes[MOST_RANKS];
+static pthread_mutex_t post_lock = PTHREAD_MUTEX_INITIALIZER;
+static atomic_bool summoned, leader_left;
+static atomic_int followers_gone;
+
+static void summon(void *context) {
+    (void)context;
+    summoned = true;
+}
+
+static efil_status send_letter(void *context, int receiver, const void *bytes, size_t size) {
+    const process *sender = context;
+    letter *sent = malloc(sizeof *sent + size), **end = &processes[receiver].mailbox;
+    if (!sent) return EFIL_OUT_OF_MEMORY;
+    *sent = (letter){NULL, {sender->cluster.rank, sent->bytes, size}};
+    memcpy(sent->bytes, bytes, size);
+    pthread_mutex_lock(&post_lock);
+    while (*end) end = &(*end)->next;
+    *end = sent;
+    pthread_mutex_unlock(&post_lock);
+    return EFIL_OK;
+}
+
+static efil_status receive_letter(void *context, efil_message *message) {
+    process *receiver = context;
+    free(receiver->opened);
+    pthread_mutex_lock(&post_lock);
+    receiver->opened = receiver->mailbox;
+    if (receiver->opened) receiver->mailbox = receiver->opened->next;
+    pthread_mutex_unlock(&post_lock);
+    if (!receiver->opened) return leader_left ? EFIL_CANCELLED : EFIL_NO;
+    *message = receiver->opened->message;
+    return EFIL_OK;
+}
+
+static void call(process *self) {
+    efil_budget budget = {.threads = 1 + self->cluster.rank % 2, .seconds = 60, .cluster = &self->cluster};
+    self->status = run_squares(&self->toy, &budget, &self->error);
+}
+
+static void *follow(void *argument) {
+    process *self = argument;
+    while (!summoned && !leader_left) usleep(100);
+    if (self->toy.name) call(self);
+    followers_gone++;
+    return NULL;
+}
+
+/* A follower with no name never comes. */
+static void run_cluster(int size, squares leader, squares follower) {
+    summoned = leader_left = false;
+    followers_gone = 0;
+    for (int rank = 0; rank < size; rank++)
+        processes[rank] =
+            (process){.cluster = {rank, size, &processes[rank], summon, send_letter, receive_letter},
+                      .toy = rank ? follower : leader};
+    for (int rank = 1; rank < size; rank++)
+        assert_int_equal(pthread_create(&processes[rank].thread, NULL, follow, &processes[rank]), 0);
+    call(&processes[0]);
+    leader_left = true;
+    for (int rank = 1; rank < size; rank++) pthread_join(processes[rank].thread, NULL);
+    efil_message unread;
+    for (int rank = 0; rank < size; rank++)
+        while (receive_letter(&processes[rank], &unread) == EFIL_OK) continue;
+}
+
+/* Holds a part back until every process has one. */
+static efil_status wait_for_all_to_work(squares *toy, uint64_t part, efil_job *job) {
+    (void)part;
+    toy->has_worked = true;
+    for (int rank = 0; rank < processes[0].cluster.size; rank++)
+        for (; !processes[rank].toy.has_worked; usleep(100)) EFIL_TRY(efil_check(job));
+    return EFIL_OK;
+}
+
+static efil_status wait_for_followers_to_go(squares *toy, uint64_t part, efil_job *job) {
+    (void)toy, (void)part;
+    for (; followers_gone < processes[0].cluster.size - 1; usleep(100)) EFIL_TRY(efil_check(job));
+    return EFIL_OK;
+}
+
+static void every_process_works_and_each_part_is_solved_once(void **state) {
+    (void)state;
+    for (int size = 1; size <= MOST_RANKS; size++) {
+        squares follower = {.name = "squares", .on_part = wait_for_all_to_work}, leader = follower;
+        leader.planned = 1500;
+        run_cluster(size, leader, follower);
+        assert_int_equal(processes[0].status, EFIL_OK);
+        assert_squares_complete(&processes[0].toy, 1500);
+        int solved = 0;
+        for (int rank = 0; rank < size; rank++) solved += processes[rank].toy.solved_in_all;
+        assert_int_equal(solved, 1500);
+        for (int rank = 1; rank < size; rank++) assert_int_equal(processes[rank].status, EFIL_CANCELLED);
+    }
+}
+
+static void followers_that_are_absent_or_on_another_problem_get_no_part(void **state) {
+    (void)state;
+    for (int absent = 0; absent < 2; absent++) {
+        run_cluster(3, (squares){.name = "squares", .planned = 50, .on_part = wait_for_followers_to_go},
+                    (squares){.name = absent ? NULL : "cubes"});
+        assert_int_equal(processes[0].status, EFIL_OK);
+        assert_squares_complete(&processes[0].toy, 50);
+        assert_int_equal(processes[0].toy.solved_in_all, 50);
+    }
+}
+
+static efil_status run_out_of_memory(squares *toy, uint64_t part, efil_job *job) {
+    (void)toy, (void)part;
+    return efil_fail(job, EFIL_OUT_OF_MEMORY, "no room");
+}
+
+static void a_failed_follower_fails_the_leader(void **state) {
+    (void)state;
+    run_cluster(2, (squares){.name = "squares", .planned = 50, .on_part = wait_for_followers_to_go},
+                (squares){.name = "squares", .on_part = run_out_of_memory});
+    assert_int_equal(processes[0].status, EFIL_OUT_OF_MEMORY);
+    assert_string_equal(processes[0].error.message, "no room (on rank 1)");
+}
+
+static efil_status give_up_once_all_work(squares *toy, uint64_t part, efil_job *job) {
+    EFIL_TRY(wait_for_all_to_work(toy, part, job));
+    return efil_fail(job, EFIL_OUT_OF_TIME, "the time limit came first");
+}
+
+static efil_status work_without_end(squares *toy, uint64_t part, efil_job *job) {
+    EFIL_TRY(wait_for_all_to_work(toy, part, job));
+    return wait_for_followers_to_go(toy, part, job);
+}
+
+static void a_failed_leader_stops_its_followers_in_the_middle_of_a_part(void **state) {
+    (void)state;
+    run_cluster(3, (squares){.name = "squares", .planned = 50, .on_part = give_up_once_all_work},
+                (squares){.name = "squares", .on_part = work_without_end});
+    assert_int_equal(processes[0].status, EFIL_OUT_OF_TIME);
+    for (int rank = 1; rank < 3; rank++) assert_int_equal(processes[rank].status, EFIL_CANCELLED);
+}
+
+static void neighbours_share_only_what_was_left_at_its_default(void **state) {
+    (void)state;
+    efil_budget chosen = {.threads = 3, .memory = 1000}, halves = {0}, crowded = {0};
+    efil_budget_share_machine(&chosen, 2);
+    efil_budget_share_machine(&halves, 2);
+    efil_budget_share_machine(&crowded, 2048);
+    assert_true(chosen.threads == 3 && chosen.memory == 1000);
+    assert_int_equal(crowded.threads, 1);
+    assert_in_range(crowded.memory, 1, halves.memory / 512);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_process_works_and_each_part_is_solved_once),
+        cmocka_unit_test(followers_that_are_absent_or_on_another_problem_get_no_part),
+        cmocka_unit_test(a_failed_follower_fails_the_leader),
+        cmocka_unit_test(a_failed_leader_stops_its_followers_in_the_middle_of_a_part),
+        cmocka_unit_test(neighbours_share_only_what_was_left_at_its_default),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
