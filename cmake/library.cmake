@@ -2,7 +2,8 @@
 
 find_package(Threads REQUIRED)
 find_library(CADICAL_LIBRARY cadical REQUIRED)
-set(efil_dependencies ${CADICAL_LIBRARY} gmp png z cgif csv m Threads::Threads)
+# Plain names, since the installed pkg-config and CMake files repeat them.
+set(efil_dependencies cadical gmp png z cgif csv stdc++ m pthread)
 
 file(GLOB_RECURSE plain_sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
 set(simd_sources ${plain_sources})
@@ -40,9 +41,9 @@ add_library(efil_static STATIC ${efil_objects})
 add_library(efil_shared SHARED ${efil_objects})
 set_target_properties(efil_static efil_shared PROPERTIES OUTPUT_NAME efil LINKER_LANGUAGE C)
 set_target_properties(efil_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-target_link_libraries(efil_static PRIVATE ${efil_dependencies} stdc++)
-target_link_libraries(efil_shared PRIVATE ${efil_dependencies} stdc++)
-target_link_options(efil_shared PRIVATE LINKER:--exclude-libs,ALL)
+target_link_libraries(efil_static PRIVATE ${efil_dependencies})
+target_link_libraries(efil_shared PRIVATE ${efil_dependencies})
+target_link_options(efil_shared PRIVATE LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/package/exports.map)
 foreach(library efil_static efil_shared)
     target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 endforeach()
