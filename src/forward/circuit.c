@@ -5,9 +5,9 @@
 static efil_circuit counts_circuit(unsigned birth, unsigned survival) {
     return (efil_circuit){.kind = EFIL_CIRCUIT_COUNTS,
                           .dead_table = (uint8_t)birth,
-                          .live_table = (uint8_t)(survival << 1 | (survival >> 7 & 1)),
-                          .dead_flip = (birth ^ birth >> 8) & 1 ? UINT64_MAX : 0,
-                          .live_flip = (survival ^ survival >> 8) & 1 ? UINT64_MAX : 0};
+                          .live_change = (uint8_t)(birth ^ (survival << 1 | (survival >> 7 & 1))),
+                          .flips = (uint8_t)(((birth ^ birth >> 8) & 1) * EFIL_FLIP_DEAD |
+                                             ((survival ^ survival >> 8) & 1) * EFIL_FLIP_LIVE)};
 }
 
 /* Halves the table once for each cell, keeping one node for each distinct pair of outcomes. */

@@ -13,13 +13,14 @@ typedef enum efil_circuit_kind {
 /* The constants 0 and 1, and the most nodes that a decision diagram on nine cells can have. */
 enum { EFIL_CIRCUIT_SLOTS = 2 + 2 + 12 + 64 + 32 + 16 + 8 + 4 + 2 + 1 };
 
+enum { EFIL_FLIP_DEAD = 1, EFIL_FLIP_LIVE = 2 };
+
 typedef struct efil_circuit {
     efil_circuit_kind kind;
 
-    /* COUNTS: the next state of a dead and of a live cell by the sum of all nine cells, modulo 8. Eight live
-     * neighbours then look like none; where that matters, the flip is all ones. */
-    uint8_t dead_table, live_table;
-    uint64_t dead_flip, live_flip;
+    /* COUNTS: the next state of a dead cell, and where a live one differs, by the sum of all nine cells,
+     * modulo 8. Eight live neighbours then look like none; `flips` says for which cells that is wrong. */
+    uint8_t dead_table, live_change, flips;
 
     /* TABLE: a binary decision diagram. Slots 0 and 1 are the constants. The nodes that test bit i of the
      * neighbourhood fill the slots up to level_end[i], each choosing between two earlier slots. */

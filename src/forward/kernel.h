@@ -52,9 +52,9 @@ EFIL_INLINE efil_vector efil_life(efil_row upper, efil_row lower, efil_row outer
 #endif
 }
 
-/* The sum of nine cells. */
+/* The sum of nine cells, modulo 8. */
 typedef struct efil_sum {
-    efil_vector ones, twos, fours, eights;
+    efil_vector ones, twos, fours;
 } efil_sum;
 
 EFIL_INLINE efil_sum efil_sum_of(efil_row upper, efil_row lower, efil_row outer) {
@@ -62,41 +62,58 @@ EFIL_INLINE efil_sum efil_sum_of(efil_row upper, efil_row lower, efil_row outer)
     efil_vector twos = efil_odd(upper.high, lower.high, carry),
                 fours = efil_majority(upper.high, lower.high, carry);
     efil_vector to_twos = ones & outer.low, to_fours = efil_majority(twos, outer.high, to_twos);
-    return (efil_sum){ones ^ outer.low, efil_odd(twos, outer.high, to_twos), fours ^ to_fours,
-                      fours & to_fours};
+    return (efil_sum){ones ^ outer.low, efil_odd(twos, outer.high, to_twos), fours ^ to_fours};
 }
+
+/* Keeps the compiler from hoisting the cases' work out of them, which would spill the registers. */
+#if defined(__x86_64__) && (EFIL_VECTOR_BITS == 128 || EFIL_VECTOR_BITS == 256)
+#define EFIL_PIN(a, b)                                                                                       \
+    __asm__ volatile(""                                                                                      \
+                     : "+v"((a).ones), "+v"((a).twos), "+v"((a).fours), "+v"((b).ones), "+v"((b).twos),      \
+                       "+v"((b).fours))
+#else
+#define EFIL_PIN(a, b)
+#endif
 
 #define EFIL_CASE(table)                                                                                     \
     case (table):                                                                                            \
-        return (efil_two){EFIL_LOGIC3((table), upper.fours, upper.twos, upper.ones),                         \
-                          EFIL_LOGIC3((table), lower.fours, lower.twos, lower.ones)};
+        EFIL_PIN(*upper, *lower);                                                                            \
+        return (efil_two){EFIL_LOGIC3((table), upper->fours, upper->twos, upper->ones),                      \
+                          EFIL_LOGIC3((table), lower->fours, lower->twos, lower->ones)};
 #define EFIL_4_CASES(n) EFIL_CASE(n) EFIL_CASE((n) + 1) EFIL_CASE((n) + 2) EFIL_CASE((n) + 3)
 #define EFIL_16_CASES(n) EFIL_4_CASES(n) EFIL_4_CASES((n) + 4) EFIL_4_CASES((n) + 8) EFIL_4_CASES((n) + 12)
 #define EFIL_64_CASES(n)                                                                                     \
     EFIL_16_CASES(n) EFIL_16_CASES((n) + 16) EFIL_16_CASES((n) + 32) EFIL_16_CASES((n) + 48)
 
 /* A jump that always goes the same way costs far less than applying the table as masks would. */
-EFIL_INLINE efil_two efil_look_up(uint8_t table, efil_sum upper, efil_sum lower) {
+EFIL_INLINE efil_two efil_look_up(uint8_t table, efil_sum *upper, efil_sum *lower) {
     switch (table) { EFIL_64_CASES(0) EFIL_64_CASES(64) EFIL_64_CASES(128) EFIL_64_CASES(192) }
     __builtin_unreachable();
 }
 
-EFIL_INLINE efil_vector efil_flip_eights(const efil_circuit *circuit, efil_vector centre, efil_sum sum) {
-    return sum.eights & ((~centre & circuit->dead_flip) | (sum.ones & circuit->live_flip));
+/* A sum of 0 or 1 modulo 8 is really 8 or 9 if one of its rows alone has two. Leaves out `except`. */
+EFIL_INLINE efil_vector efil_wraps(efil_row row, efil_sum sum, efil_vector except) {
+    return row.high & ~(sum.twos | sum.fours | except);
 }
 
 EFIL_INLINE efil_two efil_counts(const efil_circuit *circuit, efil_row above, efil_row upper, efil_row lower,
                                  efil_row below) {
     efil_sum first = efil_sum_of(upper, lower, above), second = efil_sum_of(upper, lower, below);
-    efil_two dead = efil_look_up(circuit->dead_table, first, second);
-    efil_two live = efil_look_up(circuit->live_table, first, second);
-    efil_two next = {efil_select(upper.centre, live.upper, dead.upper),
-                     efil_select(lower.centre, live.lower, dead.lower)};
-    if (circuit->dead_flip | circuit->live_flip) {
-        next.upper ^= efil_flip_eights(circuit, upper.centre, first);
-        next.lower ^= efil_flip_eights(circuit, lower.centre, second);
+    efil_two next = efil_look_up(circuit->live_change, &first, &second);
+    next = (efil_two){next.upper & upper.centre, next.lower & lower.centre};
+    /* Eight neighbours make 8 for a dead cell and 9 for a live one. */
+    if (circuit->flips == EFIL_FLIP_LIVE) {
+        next.upper ^= efil_wraps(lower, first, ~first.ones);
+        next.lower ^= efil_wraps(lower, second, ~second.ones);
+    } else if (circuit->flips == EFIL_FLIP_DEAD) {
+        next.upper ^= efil_wraps(lower, first, upper.centre);
+        next.lower ^= efil_wraps(lower, second, lower.centre);
+    } else if (circuit->flips) {
+        next.upper ^= efil_wraps(lower, first, first.ones ^ upper.centre);
+        next.lower ^= efil_wraps(lower, second, second.ones ^ lower.centre);
     }
-    return next;
+    efil_two dead = efil_look_up(circuit->dead_table, &first, &second);
+    return (efil_two){next.upper ^ dead.upper, next.lower ^ dead.lower};
 }
 
 /* `cells` is four rows of three, from the bottom right. It is not inlined: its time is in its own loop. */

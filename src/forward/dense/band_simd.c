@@ -32,7 +32,12 @@ EFIL_INLINE void copy_row(const block *at, int64_t y, uint64_t *words) {
     if (wraps) y += y < 0 ? from->height : y == from->height ? -from->height : 0;
     if (y >= 0 && y < from->height) {
         const uint64_t *row = efil_bitmap_row(from, y) + at->first_word;
-        for (int64_t i = 0; i < at->words; i += EFIL_VECTOR_WORDS) efil_store(words + i, efil_load(row + i));
+        /* The same row of the next block down: the processor does not foresee so many short streams. */
+        const uint64_t *later = y + BLOCK_ROWS < from->height ? row + BLOCK_ROWS * from->stride : row;
+        for (int64_t i = 0; i < at->words; i += EFIL_VECTOR_WORDS) {
+            efil_store(words + i, efil_load(row + i));
+            __builtin_prefetch(later + i, 0, 2);
+        }
     } else {
         memset(words, 0, (size_t)at->words * sizeof *words);
         for (int64_t x = left; at->topology->surface != EFIL_BOUNDED && x < right; x++)

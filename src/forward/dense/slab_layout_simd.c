@@ -9,6 +9,7 @@
 
 /* Shorter rows would spend too much of their time in starting up. */
 enum { SHORTEST_ROW_LINE = 16 };
+enum { PREFETCH_ROWS = 2 };
 
 static ptrdiff_t round_up_to_even(ptrdiff_t value) { return value + value % 2; }
 
@@ -60,6 +61,16 @@ static void transpose(efil_vector matrix[64]) {
     for (int i = 0; i < 8; i++) transpose_eight(matrix + i, 8);
 }
 
+/* A tile's rows are short and far apart, so the processor does not foresee them. */
+EFIL_INLINE void prefetch_later_row(const efil_bitmap *cells, int64_t x, int64_t y, ptrdiff_t words) {
+    const uint64_t *row = efil_bitmap_row(cells, y + PREFETCH_ROWS < cells->height ? y + PREFETCH_ROWS : y);
+    for (ptrdiff_t i = 0; i < words + 8 && words < (ptrdiff_t)cells->stride; i += 8)
+        __builtin_prefetch(row + (x / 64 + i < (ptrdiff_t)cells->stride
+                                      ? x / 64 + i
+                                      : x / 64 + i - (ptrdiff_t)cells->stride),
+                           0, 2);
+}
+
 /* The 64 cells from x on of a row that repeats, where 0 <= x < width. */
 static uint64_t repeating_word(const efil_bitmap *from, int64_t x, int64_t y) {
     uint64_t word = efil_bitmap_word_at(from, x, y);
@@ -72,6 +83,7 @@ static uint64_t repeating_word(const efil_bitmap *from, int64_t x, int64_t y) {
 static const uint64_t *row_words(const efil_bitmap *from, int64_t x, int64_t y, ptrdiff_t count,
                                  uint64_t *spare) {
     const uint64_t *row = efil_bitmap_row(from, y);
+    prefetch_later_row(from, x, y, count);
     if (x % 64 == 0 && x + 64 * count <= from->width) return row + x / 64;
     for (ptrdiff_t done = 0; done < count; x %= from->width) {
         ptrdiff_t whole = (from->width - x) / 64 < count - done ? (from->width - x) / 64 : count - done;
@@ -110,6 +122,7 @@ static void scatter_row(const efil_slab *slab, const efil_vector *words, ptrdiff
     for (int lane = 0; lane < EFIL_VECTOR_WORDS; lane++) {
         int64_t y = lane * slab->rows + row - part.top;
         if (y < 0 || y >= part.height) continue;
+        prefetch_later_row(into, left, top + y, count);
         uint64_t *target = efil_bitmap_row(into, top + y) + left / 64;
         const uint64_t *source = (const uint64_t *)(words + part.left / 64) + lane;
 #pragma GCC unroll 4
