@@ -14,7 +14,8 @@ static efil_status lay_out(efil_problem *problem, const efil_rule *rule, const e
     if (margin < 0) return efil_fail(job, EFIL_BAD_INPUT, "a margin cannot be negative");
     if (topology->surface == EFIL_PLANE) {
         if (efil_rule_next(rule, 0))
-            return efil_fail(job, EFIL_BAD_INPUT, "a rule with B0 fills the plane; use a bounded grid or a torus");
+            return efil_fail(job, EFIL_BAD_INPUT,
+                             "a rule with B0 fills the plane; use a bounded grid or a torus");
         problem->parent = grown(frame, margin < EFIL_MAX_PROBLEM_CELLS ? margin : EFIL_MAX_PROBLEM_CELLS);
         problem->child = grown(problem->parent, 1);
     } else if (topology->surface == EFIL_PATCH) {
@@ -30,7 +31,8 @@ static efil_status lay_out(efil_problem *problem, const efil_rule *rule, const e
     return efil_failure(job);
 }
 
-static void copy_in(const efil_problem *problem, efil_rect frame, const efil_bitmap *from, efil_bitmap *into) {
+static void copy_in(const efil_problem *problem, efil_rect frame, const efil_bitmap *from,
+                    efil_bitmap *into) {
     if (from && from->words)
         efil_bitmap_paint(from, problem->child.left - frame.left, problem->child.top - frame.top, into);
 }
@@ -44,10 +46,12 @@ efil_status efil_problem_init(efil_problem *problem, const efil_rule *rule, cons
     return EFIL_OK;
 }
 
-efil_status efil_problem_of_board(efil_problem *problem, const efil_board *board, int64_t margin, efil_job *job) {
+efil_status efil_problem_of_board(efil_problem *problem, const efil_board *board, int64_t margin,
+                                  efil_job *job) {
     efil_rect frame;
     EFIL_TRY(efil_board_extent(board, job, &frame));
-    EFIL_TRY(efil_problem_init(problem, &board->rule, &board->topology, frame, NULL, &board->unknown, margin, job));
+    EFIL_TRY(efil_problem_init(problem, &board->rule, &board->topology, frame, NULL, &board->unknown, margin,
+                               job));
     efil_board_paint(board, problem->child.left, problem->child.top, &problem->live);
     return EFIL_OK;
 }
@@ -87,7 +91,8 @@ static bool becomes_live(const efil_problem *problem, const efil_bitmap *parent,
     efil_problem_neighbours(problem, x, y, places);
     unsigned neighbourhood = 0;
     for (int i = 0; i < 9; i++)
-        if (places[i] != EFIL_FIXED_DEAD && efil_bitmap_get(parent, places[i] % parent->width, places[i] / parent->width))
+        if (places[i] != EFIL_FIXED_DEAD &&
+            efil_bitmap_get(parent, places[i] % parent->width, places[i] / parent->width))
             neighbourhood |= 1U << i;
     return efil_rule_next(&problem->rule, neighbourhood);
 }

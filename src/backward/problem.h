@@ -1,13 +1,13 @@
 /* One step backwards, stated once for every topology.
  *
  * The *child* is the rectangle of cells that a parent must get right. Each of its cells is decided by nine
- * *places*, which together make a grid one cell larger all round. A place holds a *variable*, that is, a cell of
- * the parent numbered row by row, or else is fixed dead. A topology is nothing more than that assignment:
+ * *places*, which together make a grid one cell larger all round. A place holds a *variable*, that is, a cell
+ * of the parent numbered row by row, or else is fixed dead. A topology is nothing more than that assignment:
  *
  *     bounded   the parent is the child's size, and the places around it are fixed dead
  *     joined    the places around it hold its own cells again
- *     plane     the parent is the frame grown by the margin; the child is one cell larger still, and dead there
- *     patch     every place next to a specified cell is a variable, and the rest are fixed dead
+ *     plane     the parent is the frame grown by the margin; the child is one cell larger still, and dead
+ * there patch     every place next to a specified cell is a variable, and the rest are fixed dead
  *
  * The calls here take coordinates from the child's top-left cell. */
 #ifndef EFIL_BACKWARD_PROBLEM_H
@@ -24,12 +24,13 @@ typedef struct efil_problem {
     efil_bitmap live, unknown; /* each covers the child; an unknown cell is dead in `live` */
 } efil_problem;
 
-/* `frame` places `live` and `unknown`, which have its size. Either may be NULL or unmade, and both are copied.
- * The margin matters only on the plane. On failure there is nothing to free. */
+/* `frame` places `live` and `unknown`, which have its size. Either may be NULL or unmade, and both are
+ * copied. The margin matters only on the plane. On failure there is nothing to free. */
 efil_status efil_problem_init(efil_problem *problem, const efil_rule *rule, const efil_topology *topology,
                               efil_rect frame, const efil_bitmap *live, const efil_bitmap *unknown,
                               int64_t margin, efil_job *job);
-efil_status efil_problem_of_board(efil_problem *problem, const efil_board *board, int64_t margin, efil_job *job);
+efil_status efil_problem_of_board(efil_problem *problem, const efil_board *board, int64_t margin,
+                                  efil_job *job);
 void efil_problem_free(efil_problem *problem, efil_job *job);
 
 static inline size_t efil_problem_variables(const efil_problem *problem) {

@@ -1,8 +1,8 @@
 /* The parents themselves, from a sweep that keeps its layers.
  *
- * All that these calls need is found before any parent is handed over. If that is too much they fail, soon, with
- * EFIL_OUT_OF_REACH, EFIL_OUT_OF_MEMORY or EFIL_OUT_OF_TIME: give them a branch with tight limits to have
- * something else to fall back on. */
+ * All that these calls need is found before any parent is handed over. If that is too much they fail, soon,
+ * with EFIL_OUT_OF_REACH, EFIL_OUT_OF_MEMORY or EFIL_OUT_OF_TIME: give them a branch with tight limits to
+ * have something else to fall back on. */
 #ifndef EFIL_BACKWARD_COUNT_PARENTS_H
 #define EFIL_BACKWARD_COUNT_PARENTS_H
 
@@ -21,15 +21,13 @@ void efil_parents_free(efil_parents *parents, efil_job *job);
 /* These three return EFIL_NO, without failing the job, if there is no parent. */
 
 /* Hands over each parent once. */
-efil_status efil_parents_list(const efil_parents *parents, efil_parent_taker *take, void *context, efil_job *job);
+efil_status efil_parents_list(const efil_parents *parents, efil_parent_taker *take, void *context,
+                              efil_job *job);
 /* Hands over `count` independent parents, each as likely as any other to within rounding of a double. */
-efil_status efil_parents_draw(const efil_parents *parents, uint64_t seed, uint64_t count, efil_parent_taker *take,
-                              void *context, efil_job *job);
+efil_status efil_parents_draw(const efil_parents *parents, uint64_t seed, uint64_t count,
+                              efil_parent_taker *take, void *context, efil_job *job);
 /* Hands over one parent with the fewest live cells. */
 efil_status efil_parents_smallest(const efil_parents *parents, efil_parent_taker *take, void *context,
                                   efil_job *job);
-
-/* For each variable, the share of parents in which it is live. `shares` starts zeroed. */
-efil_status efil_parents_shares(const efil_parents *parents, double *shares, efil_job *job);
 
 #endif

@@ -1,0 +1,58 @@
+/* The public calls. */
+#include "backward/count/census.h"
+#include "backward/count/exact.h"
+#include "backward/count/shares.h"
+
+static efil_status count_board(const efil_board *board, int64_t margin, efil_count_cache *cache,
+                               efil_job *job, efil_bytes *text) {
+    bool found = false;
+    uint32_t small = 0;
+    if (cache) EFIL_TRY(efil_census_look_up(cache, board, job, &found, &small));
+    if (found) return efil_natural_format(&(efil_natural){&(mp_limb_t){small}, 1}, text, job);
+    efil_problem problem;
+    EFIL_TRY(efil_problem_of_board(&problem, board, margin, job));
+    efil_natural count = {0};
+    efil_status status = efil_count_exact(&problem, job, &count);
+    if (status == EFIL_OK) status = efil_natural_format(&count, text, job);
+    efil_natural_free(&count, job);
+    efil_problem_free(&problem, job);
+    return status;
+}
+
+efil_status efil_count(const efil_board *board, int64_t margin, efil_count_cache *cache,
+                       const efil_budget *budget, char **count, efil_error *error) {
+    efil_job job;
+    EFIL_TRY(efil_job_start(&job, budget, error));
+    efil_bytes text = {0};
+    efil_status status = count_board(board, margin, cache, &job, &text);
+    if (status == EFIL_OK)
+        *count = text.data;
+    else
+        efil_bytes_free(&text, &job);
+    return status;
+}
+
+void efil_count_free(char *count) { efil_release(NULL, count); }
+
+efil_status efil_count_cells(const efil_board *board, int64_t margin, const efil_budget *budget,
+                             efil_shares *shares, efil_error *error) {
+    efil_job job;
+    EFIL_TRY(efil_job_start(&job, budget, error));
+    efil_problem problem;
+    EFIL_TRY(efil_problem_of_board(&problem, board, margin, &job));
+    efil_shares found = {problem.parent,
+                         efil_alloc(&job, efil_problem_variables(&problem), sizeof *found.cells)};
+    efil_status status = found.cells ? efil_find_shares(&problem, &job, found.cells) : efil_failure(&job);
+    efil_problem_free(&problem, &job);
+    if (status == EFIL_OK)
+        *shares = found;
+    else
+        efil_shares_free(&found);
+    return status == EFIL_NO ? efil_fail(&job, status, "the board has no parent, so its cells have no shares")
+                             : status;
+}
+
+void efil_shares_free(efil_shares *shares) {
+    efil_release(NULL, shares->cells);
+    shares->cells = NULL;
+}

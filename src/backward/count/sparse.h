@@ -1,0 +1,18 @@
+/* Counting with lists of states, for lattices in which the strips leave few. */
+#ifndef EFIL_BACKWARD_COUNT_SPARSE_H
+#define EFIL_BACKWARD_COUNT_SPARSE_H
+
+#include "backward/count/natural.h"
+#include "backward/count/survey.h"
+
+/* Adds the same paths as efil_trace_add, for a graph that starts at layer 0, with a sweep for each start.
+ * This is far slower, but needs next to no memory. */
+efil_status efil_count_start_by_start(const efil_survey *survey, uint64_t part, uint64_t parts, efil_job *job,
+                                      efil_natural *total);
+
+/* Adds the paths through a lattice, ignoring its closure. The lattice is a copy of the survey's, perhaps with
+ * more cells fixed; its lines change during the call. */
+efil_status efil_count_sparse(efil_lattice *lattice, const efil_survey *survey, efil_job *job,
+                              efil_natural *total);
+
+#endif

@@ -1,0 +1,273 @@
+/* Exact counts against plain enumeration, and each method against the others. */
+#include "support/faults.h"
+#include "support/parents.h"
+
+#include "backward/count/dense.h"
+#include "backward/count/exact.h"
+#include "backward/count/planes.h"
+#include "backward/count/sparse.h"
+#include "backward/count/trace.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static char *count_of(const efil_board *board, int64_t margin, efil_count_cache *cache,
+                      const efil_budget *budget) {
+    char *count = NULL;
+    assert_ok(efil_count(board, margin, cache, budget, &count, &error));
+    return count;
+}
+
+static uint64_t small_count_of(const efil_board *board, int64_t margin, efil_count_cache *cache) {
+    char *text = count_of(board, margin, cache, NULL);
+    uint64_t count = strtoull(text, NULL, 10);
+    efil_count_free(text);
+    return count;
+}
+
+static void assert_count(efil_board *board, int64_t margin, const efil_budget *budget, const char *expected) {
+    char *count = count_of(board, margin, NULL, budget);
+    assert_string_equal(count, expected);
+    efil_count_free(count);
+    efil_board_free(board);
+}
+
+static void assert_natural(efil_natural *number, const char *expected) {
+    efil_bytes text = {0};
+    assert_ok(efil_natural_format(number, &text, test_job()));
+    assert_string_equal(text.data, expected);
+    efil_bytes_free(&text, NULL);
+    efil_natural_free(number, NULL);
+}
+
+static efil_board *empty_board(int64_t width, int64_t height, efil_surface surface) {
+    return random_board(&(efil_random){0}, width, height, 0, NULL, surface);
+}
+
+static void equals_enumeration_on_every_topology(void **state) {
+    (void)state;
+    efil_random random = efil_random_stream(1, 0);
+    for (int round = 0; round < 500; round++) {
+        int64_t margin;
+        efil_board *board = small_puzzle(&random, round, &margin);
+        assert_int_equal(small_count_of(board, margin, NULL), enumerate_parents(board, margin).count);
+        efil_board_free(board);
+    }
+}
+
+static void counts_of_all_boards_sum_to_all_parents(void **state) {
+    (void)state;
+    const char *rules[] = {"B3/S23:P3,3", "B3/S23:T4,2", "B36/S125:T3,3", "B2/S34H:K4*,2", "B03/S23:T1,7"};
+    efil_count_cache *cache;
+    assert_ok(efil_count_cache_new(&cache, &error));
+    for (size_t i = 0; i < sizeof rules / sizeof *rules; i++) {
+        efil_board *board = board_of_rows(".", rules[i], EFIL_SURFACE_DEFAULT);
+        int64_t width = board->frame.width, cells = width * board->frame.height;
+        uint64_t total = 0;
+        for (uint64_t child = 0; child >> cells == 0; child++) {
+            for (int64_t cell = 0; cell < cells; cell++)
+                efil_bitmap_put(&board->cells, cell % width, cell / width, child >> cell & 1);
+            uint64_t count = small_count_of(board, 0, NULL);
+            assert_int_equal(small_count_of(board, 0, cache), count);
+            total += count;
+        }
+        assert_int_equal(total, 1ULL << cells);
+        efil_board_free(board);
+    }
+    efil_count_cache_free(cache);
+}
+
+static efil_board *image_of(const efil_board *board, unsigned symmetry, int64_t shift) {
+    int64_t width = board->frame.width, height = board->frame.height;
+    bool turned = symmetry & 4;
+    efil_board *image =
+        empty_board(turned ? height : width, turned ? width : height, board->topology.surface);
+    for (int64_t y = 0; y < height; y++)
+        for (int64_t x = 0; x < width; x++) {
+            int64_t u = ((symmetry & 1 ? width - 1 - x : x) + shift) % width;
+            int64_t v = ((symmetry & 2 ? height - 1 - y : y) + 2 * shift) % height;
+            efil_bitmap_put(&image->cells, turned ? v : u, turned ? u : v,
+                            efil_bitmap_get(&board->cells, x, y));
+        }
+    return image;
+}
+
+static void unchanged_by_turning_and_shifting(void **state) {
+    (void)state;
+    efil_random random = efil_random_stream(2, 0);
+    for (int round = 0; round < 6; round++) {
+        bool torus = round % 2;
+        int64_t side = (torus ? 8 : 13) + round / 2;
+        efil_board *board =
+            aged_soup(&random, side, side + round / 4, 1, NULL, torus ? EFIL_TORUS : EFIL_BOUNDED);
+        char *count = count_of(board, 0, NULL, NULL);
+        assert_string_not_equal(count, "0");
+        for (unsigned symmetry = 1; symmetry < 8; symmetry++)
+            assert_count(image_of(board, symmetry, torus ? symmetry : 0), 0, NULL, count);
+        efil_count_free(count);
+        efil_board_free(board);
+    }
+}
+
+/* By each method that suits the problem, with and without strips. */
+static void assert_methods_agree(const efil_problem *problem, bool turned, const efil_budget *budget,
+                                 const char *expected) {
+    efil_job job;
+    efil_survey survey;
+    efil_natural count = {0};
+    assert_ok(efil_job_start(&job, budget, NULL));
+    assert_ok(efil_survey_start_as(&survey, problem, turned, &job));
+    assert_ok(efil_survey_widen(&survey, 0.01, &job));
+    for (int plain = 0; plain < 2 && !survey.barren; plain++) {
+        if (plain) efil_strips_free(&survey.strips, &job);
+        assert_ok(survey.lattice.closes ? efil_count_surveyed(&survey, &job, &count)
+                                        : efil_count_sparse(&survey.lattice, &survey, &job, &count));
+        assert_natural(&count, expected);
+    }
+    if (!survey.lattice.closes) {
+        assert_ok(efil_count_dense(&survey.lattice, &job, &count));
+        assert_natural(&count, expected);
+    } else if (survey.lattice.width <= 5) {
+        for (uint64_t part = 0; part < 3; part++)
+            assert_ok(efil_count_start_by_start(&survey, part, 3, &job, &count));
+        assert_natural(&count, expected);
+    }
+    efil_survey_free(&survey, &job);
+    assert_int_equal(job.used < 1 << 16, true);
+}
+
+static void methods_and_instruction_sets_agree(void **state) {
+    (void)state;
+    static const struct {
+        int64_t width, height;
+        efil_surface surface;
+    } shapes[] = {{9, 9, EFIL_BOUNDED}, {10, 7, EFIL_BOUNDED}, {6, 70, EFIL_BOUNDED}, {6, 7, EFIL_PATCH},
+                  {6, 6, EFIL_PLANE},   {4, 40, EFIL_TORUS},   {5, 6, EFIL_TORUS},    {8, 8, EFIL_TORUS}};
+    efil_random random = efil_random_stream(3, 0);
+    for (int round = 0; round < 24; round++) {
+        char rule[EFIL_RULE_TEXT_SIZE];
+        int shape = round % 8,
+            family = shapes[shape].surface == EFIL_TORUS && shapes[shape].width > 5 ? 0 : round / 8;
+        efil_board *board = aged_soup(&random, shapes[shape].width, shapes[shape].height, shape == 7 ? 1 : 3,
+                                      random_rule(&random, family, false, rule), shapes[shape].surface);
+        char *expected = count_of(board, 1, NULL, NULL);
+        efil_problem problem;
+        assert_ok(efil_problem_of_board(&problem, board, 1, test_job()));
+        efil_simd simd = (efil_simd)((round + round / 8) % (EFIL_SIMD_NEON + 1));
+        efil_budget budget = {.threads = 1 + round % 3,
+                              .simd = efil_simd_available(simd) ? simd : EFIL_SIMD_SCALAR};
+        assert_methods_agree(&problem, shapes[shape].height <= 9 && round % 2, &budget, expected);
+        efil_problem_free(&problem, NULL);
+        efil_count_free(expected);
+        efil_board_free(board);
+    }
+}
+
+static void gives_the_published_counts(void **state) {
+    (void)state;
+    const char *vanishing[] = {"2",       "11",        "51",          "860",           "28156",
+                               "1093273", "110321561", "21929490122", "6858741615699", "4400789480783375"};
+    for (int side = 1; side <= 10; side++)
+        assert_count(empty_board(side, side, EFIL_PLANE), 0, NULL, vanishing[side - 1]);
+    assert_count(empty_board(7, 7, EFIL_BOUNDED), 0, NULL, "110353796");
+    assert_count(empty_board(5, 5, EFIL_TORUS), 0, NULL, "1061707");
+    assert_count(empty_board(6, 6, EFIL_TORUS), 0, NULL, "574384902");
+    assert_count(board_of_rows("*", NULL, EFIL_PATCH), 0, NULL, "140");
+}
+
+static efil_board *unspecified_board(int64_t width, int64_t height, efil_surface surface) {
+    efil_board *board = empty_board(width, height, surface);
+    for (int64_t cell = 0; cell < width * height; cell++)
+        assert_ok(efil_board_set_cell(board, cell % width, cell / width, EFIL_UNSPECIFIED, &error));
+    return board;
+}
+
+/* With nothing specified every sum is as large as it can be, so no spare bit may be missing. */
+static void the_largest_numbers_do_not_overflow(void **state) {
+    (void)state;
+    const char *power = "1606938044258990275541962092341162602522202993782792835301376"; /* 2^200 */
+    for (int torus = 0; torus < 2; torus++) {
+        efil_board *board = unspecified_board(5, 40, torus ? EFIL_TORUS : EFIL_BOUNDED);
+        efil_problem problem;
+        assert_ok(efil_problem_of_board(&problem, board, 0, test_job()));
+        if (!torus) assert_methods_agree(&problem, false, NULL, power);
+        efil_problem_free(&problem, NULL);
+        assert_count(board, 0, NULL, power);
+    }
+    assert_count(unspecified_board(4, 16, EFIL_TORUS), 0, NULL, "18446744073709551616");
+}
+
+static void less_memory_gives_the_same_count(void **state) {
+    (void)state;
+    assert_count(empty_board(10, 10, EFIL_BOUNDED), 0, &(efil_budget){.memory = 3 << 20}, "4471281172093115");
+    assert_count(empty_board(9, 9, EFIL_PLANE), 0, &(efil_budget){.memory = 230 << 10}, "6858741615699");
+    efil_board *board = aged_soup(&(efil_random){4}, 18, 18, 1, NULL, EFIL_BOUNDED);
+    char *count = count_of(board, 0, NULL, NULL);
+    assert_count(board, 0, &(efil_budget){.memory = 4 << 20}, count);
+    efil_count_free(count);
+}
+
+static bool cancel(void *context, const efil_progress *progress) {
+    return (void)context, (void)progress, false;
+}
+
+static void assert_fails(efil_board *board, efil_budget budget, efil_status expected) {
+    char *count = NULL;
+    assert_int_equal(efil_count(board, 1, NULL, &budget, &count, NULL), expected);
+    assert_null(count);
+    efil_board_free(board);
+}
+
+static void a_limit_gives_no_count(void **state) {
+    (void)state;
+    assert_fails(empty_board(24, 24, EFIL_BOUNDED), (efil_budget){0}, EFIL_OUT_OF_REACH);
+    assert_fails(empty_board(13, 13, EFIL_TORUS), (efil_budget){0}, EFIL_OUT_OF_REACH);
+    assert_fails(empty_board(500, 500, EFIL_PLANE), (efil_budget){0}, EFIL_OUT_OF_REACH);
+    assert_fails(empty_board(12, 12, EFIL_BOUNDED), (efil_budget){.seconds = 1e-3}, EFIL_OUT_OF_TIME);
+    assert_fails(empty_board(8, 8, EFIL_TORUS), (efil_budget){.on_progress = cancel}, EFIL_CANCELLED);
+    assert_fails(empty_board(5, 5, EFIL_TORUS), (efil_budget){.memory = 4096}, EFIL_OUT_OF_MEMORY);
+    assert_fails(board_of_rows("*", "B03/S23", EFIL_PLANE), (efil_budget){0}, EFIL_BAD_INPUT);
+}
+
+typedef struct trial {
+    efil_board *board;
+    char *expected;
+} trial;
+
+static efil_status try_count(void *context, efil_error *error) {
+    const trial *trying = context;
+    char *count;
+    EFIL_TRY(efil_count(trying->board, 0, NULL, &(efil_budget){.threads = 2}, &count, error));
+    assert_string_equal(count, trying->expected);
+    efil_count_free(count);
+    return EFIL_OK;
+}
+
+static void survives_failed_allocations(void **state) {
+    (void)state;
+    efil_board *boards[] = {empty_board(8, 8, EFIL_BOUNDED),
+                            board_of_rows("*.../.**./..../...*", NULL, EFIL_TORUS),
+                            aged_soup(&(efil_random){5}, 9, 9, 1, NULL, EFIL_BOUNDED)};
+    for (size_t i = 0; i < sizeof boards / sizeof(efil_board *); i++) {
+        trial trying = {boards[i], count_of(boards[i], 0, NULL, NULL)};
+        assert_survives_faults(try_count, &trying);
+        efil_count_free(trying.expected);
+        efil_board_free(boards[i]);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(equals_enumeration_on_every_topology),
+        cmocka_unit_test(counts_of_all_boards_sum_to_all_parents),
+        cmocka_unit_test(unchanged_by_turning_and_shifting),
+        cmocka_unit_test(methods_and_instruction_sets_agree),
+        cmocka_unit_test(gives_the_published_counts),
+        cmocka_unit_test(the_largest_numbers_do_not_overflow),
+        cmocka_unit_test(less_memory_gives_the_same_count),
+        cmocka_unit_test(a_limit_gives_no_count),
+        cmocka_unit_test(survives_failed_allocations),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
