@@ -104,6 +104,10 @@ efil_status efil_tree_survey(const efil_tree *tree, efil_job *job, efil_tree_fac
 typedef bool efil_block_visitor(void *context, int64_t x, int64_t y, const uint64_t rows[EFIL_BLOCK_SIDE]);
 bool efil_tree_visit(const efil_tree *tree, efil_rect window, efil_block_visitor *visit, void *context);
 
+/* The same for all of a bitmap whose top-left is (left, top). */
+bool efil_visit_bitmap(const efil_bitmap *cells, int64_t left, int64_t top, efil_block_visitor *visit,
+                       void *context);
+
 /* Adds to `into` the live cells in the window of that size whose top-left is (left, top). */
 void efil_tree_paint(const efil_tree *tree, int64_t left, int64_t top, efil_bitmap *into);
 

@@ -42,21 +42,24 @@ efil_status efil_tree_builder_add(efil_tree_builder *builder, int64_t x, int64_t
     return count > 0 ? append(builder, span, job) : EFIL_OK;
 }
 
+typedef struct block_adder {
+    efil_tree_builder *builder;
+    int64_t x, y;
+    efil_job *job;
+} block_adder;
+
+static bool add_visited(void *context, int64_t x, int64_t y, const uint64_t rows[EFIL_BLOCK_SIDE]) {
+    const block_adder *to = context;
+    return efil_tree_builder_add(to->builder, to->x + x / EFIL_BLOCK_SIDE, to->y + y / EFIL_BLOCK_SIDE, 1,
+                                 rows, to->job) == EFIL_OK &&
+           efil_check(to->job) == EFIL_OK;
+}
+
 efil_status efil_tree_builder_add_bitmap(efil_tree_builder *builder, int64_t x, int64_t y,
                                          const efil_bitmap *cells, efil_job *job) {
-    for (int64_t top = 0; top < cells->height; top += EFIL_BLOCK_SIDE) {
-        int64_t height = cells->height - top < EFIL_BLOCK_SIDE ? cells->height - top : EFIL_BLOCK_SIDE;
-        uint64_t rows[EFIL_BLOCK_SIDE] = {0};
-        for (int64_t column = 0; column * EFIL_BLOCK_SIDE < cells->width; column++) {
-            uint64_t any = 0;
-            for (int64_t row = 0; row < height; row++)
-                any |= rows[row] = efil_bitmap_row(cells, top + row)[column];
-            if (any)
-                EFIL_TRY(efil_tree_builder_add(builder, x + column, y + top / EFIL_BLOCK_SIDE, 1, rows, job));
-        }
-        EFIL_TRY(efil_check(job));
-    }
-    return EFIL_OK;
+    return efil_visit_bitmap(cells, 0, 0, add_visited, &(block_adder){builder, x, y, job})
+               ? EFIL_OK
+               : efil_failure(job);
 }
 
 static int compare_spans(const void *first, const void *second) {

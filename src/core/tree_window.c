@@ -58,6 +58,21 @@ bool efil_tree_visit(const efil_tree *tree, efil_rect window, efil_block_visitor
     return true;
 }
 
+bool efil_visit_bitmap(const efil_bitmap *cells, int64_t left, int64_t top, efil_block_visitor *visit,
+                       void *context) {
+    for (int64_t y = 0; y < cells->height; y += EFIL_BLOCK_SIDE) {
+        int64_t height = cells->height - y < EFIL_BLOCK_SIDE ? cells->height - y : EFIL_BLOCK_SIDE;
+        uint64_t rows[EFIL_BLOCK_SIDE] = {0};
+        for (int64_t x = 0; x < cells->width; x += EFIL_BLOCK_SIDE) {
+            uint64_t any = 0;
+            for (int64_t row = 0; row < height; row++)
+                any |= rows[row] = efil_bitmap_row(cells, y + row)[x >> 6];
+            if (any && !visit(context, left + x, top + y, rows)) return false;
+        }
+    }
+    return true;
+}
+
 void efil_paint_words(const uint64_t *rows, int count, int64_t x, int64_t y, efil_bitmap *into) {
     int64_t word = x >> 6, shift = x & 63, room = into->width - x;
     if (x <= -64 || room <= 0) return;

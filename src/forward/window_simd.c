@@ -8,22 +8,14 @@
 
 #include "forward/kernel.h"
 
-EFIL_INLINE efil_vector efil_life_alone(efil_row row, efil_row a, efil_row b) {
-    if (EFIL_VECTOR_BITS == 512) return efil_life(row, a, b, row.centre);
-    efil_vector x = row.left ^ row.right, y = row.left & row.right;
-    efil_vector ones = efil_odd(a.low, b.low, x), carry = efil_majority(a.low, b.low, x);
-    return (y ^ a.high ^ b.high ^ carry) & ((y | a.high) ^ (b.high | carry)) & (ones | row.centre);
-}
-
 /* A rule that only counts cannot tell columns from rows, and summing the columns first saves shifts. */
 EFIL_INLINE efil_vector step_by_columns(efil_circuit_kind kind, const efil_circuit *circuit,
                                         const uint64_t *rows) {
     efil_vector above = efil_load(rows - 1), centre = efil_load(rows), below = efil_load(rows + 1);
-    efil_row column = {above, centre, below, efil_odd(above, below, centre),
-                       efil_majority(above, below, centre)};
+    efil_row column = efil_row_of(above, centre, below);
     efil_row west = {.low = column.low << 1, .high = column.high << 1};
     efil_row east = {.low = column.low >> 1, .high = column.high >> 1};
-    if (kind == EFIL_CIRCUIT_LIFE) return efil_life_alone(column, west, east);
+
     return efil_step_two(kind, circuit, west, column, east, east).upper;
 }
 

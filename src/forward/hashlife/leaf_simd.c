@@ -27,9 +27,8 @@ bool EFIL_SIMD_NAME(efil_leaf_middle)(efil_window *window, const efil_circuit *c
         efil_store(rows + y, cells);
         live |= efil_live_words(cells) << y;
     }
-    if (generations)
-        EFIL_SIMD_NAME(efil_window_advance)
-        (window, circuit, live, (efil_rows){MARGIN, MARGIN + EFIL_LEAF_SIDE}, generations);
+    if (generations) EFIL_SIMD_NAME(efil_window_advance)
+    (window, circuit, live, (efil_rows){MARGIN, MARGIN + EFIL_LEAF_SIDE}, generations);
     const uint64_t *restrict result = efil_window_rows(window, generations) + MARGIN;
     uint32_t any = 0;
     for (int y = 0; y < EFIL_LEAF_SIDE; y++) any |= middle->rows[y] = (uint32_t)(result[y] >> MARGIN);

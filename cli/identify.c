@@ -1,0 +1,50 @@
+#include "command.h"
+
+#include <inttypes.h>
+
+static efil_status print_as_json(context *run, const efil_identity *found) {
+    return print_json(run, json_pack("{ss sI sI sI ss? so so}", "kind", efil_kind_name(found->kind), "period",
+                                     (json_int_t)found->period, "dx", (json_int_t)found->dx, "dy",
+                                     (json_int_t)found->dy, "apgcode", found->apgcode, "generation",
+                                     json_of_int(&found->generation), "population",
+                                     json_sprintf("%" PRIu64, found->population)));
+}
+
+static efil_status print_as_text(context *run, const efil_identity *found) {
+    char generation[EFIL_INT_TEXT_SIZE];
+    if (run->header_printed) TRY(print(run, "\n"));
+    run->header_printed = true;
+    TRY(print(run, "kind: %s\n", efil_kind_name(found->kind)));
+    if (found->kind == EFIL_DIES || found->kind == EFIL_SETTLES)
+        TRY(print(run, "generation: %s\n", efil_int_format(&found->generation, generation)));
+    if (found->kind != EFIL_DIES && found->kind != EFIL_EMPTY)
+        TRY(print(run, "population: %" PRIu64 "\nperiod: %" PRIu64 "\n", found->population, found->period));
+    if (found->dx || found->dy)
+        TRY(print(run, "displacement: %" PRId64 ",%" PRId64 "\n", found->dx, found->dy));
+    return found->apgcode ? print(run, "apgcode: %s\n", found->apgcode) : EFIL_OK;
+}
+
+/* 0 asks the library for its default. */
+static efil_status generation_limit(context *run, uint64_t *limit) {
+    int64_t narrow = 0;
+    if (run->asked.given[OPTION_GENERATIONS]) {
+        if (!efil_int_to_int64(&run->asked.generations, &narrow)) narrow = INT64_MAX;
+        if (!narrow) return fail(run, EFIL_BAD_INPUT, "identify needs at least one generation");
+    }
+    *limit = (uint64_t)narrow;
+    return EFIL_OK;
+}
+
+static efil_status identify_board(context *run, efil_board *board) {
+    efil_identity found;
+    uint64_t limit = 0;
+    efil_status status = generation_limit(run, &limit);
+    if (status == EFIL_OK) status = efil_identify(board, limit, budget_now(run), &found, &run->error);
+    efil_board_free(board);
+    if (status != EFIL_OK) return status;
+    status = run->asked.given[OPTION_JSON] ? print_as_json(run, &found) : print_as_text(run, &found);
+    efil_identity_free(&found);
+    return status;
+}
+
+efil_status command_identify(context *run) { return for_each_board(run, identify_board); }

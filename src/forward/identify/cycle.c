@@ -1,0 +1,97 @@
+/* Finding a period in about twice its square root of looks at the pattern (Terr's baby and giant steps). One
+ * course goes a generation at a time, noting each; another goes 1, 2, 3, ... generations at a time. The
+ * distances from the second back to the notes are all the whole numbers, in order. */
+#include "forward/identify/course.h"
+
+#include "core/random.h"
+
+typedef struct note {
+    efil_outline outline;
+    uint64_t fingerprint;
+} note;
+
+typedef struct search {
+    efil_course baby, giant;
+    efil_bytes notes;
+} search;
+
+/* Linear in the word, so that a word which two blocks share counts as it would whole. */
+static __uint128_t weigh(uint64_t word, int64_t column, int64_t y) {
+    return (__uint128_t)word * efil_mix(((uint64_t)column + 2) * 0x9E3779B97F4A7C15 + (uint64_t)y);
+}
+
+static bool weigh_block(void *context, int64_t x, int64_t y, const uint64_t rows[EFIL_BLOCK_SIDE]) {
+    __uint128_t *sum = context;
+    for (int row = 0; row < EFIL_BLOCK_SIDE; row++)
+        if (rows[row])
+            *sum += weigh(rows[row] << (x & 63), x >> 6, y + row) +
+                    weigh(rows[row] >> 1 >> (63 - (x & 63)), (x >> 6) + 1, y + row);
+    return true;
+}
+
+/* The same for the same cells, wherever they are and in whichever form. */
+static efil_status take_fingerprint(efil_course *course, note *taken, efil_job *job) {
+    __uint128_t sum = 0;
+    EFIL_TRY(efil_course_store(course, job));
+    efil_visit_blocks(course->board, taken->outline.box, weigh_block, &sum);
+    taken->fingerprint = (uint64_t)sum ^ (uint64_t)(sum >> 64);
+    return EFIL_OK;
+}
+
+static bool look_alike(const efil_outline *a, const efil_outline *b, bool can_move) {
+    return a->population == b->population && a->box.width == b->box.width && a->box.height == b->box.height &&
+           (can_move || (a->box.left == b->box.left && a->box.top == b->box.top));
+}
+
+/* How far the giant is past the latest note that it matches, or 0. */
+static efil_status match_giant(search *both, uint64_t age, bool can_move, efil_job *job, uint64_t *distance) {
+    const note *notes = (const note *)(const void *)both->notes.data;
+    note now = {0};
+    bool fingerprinted = false;
+    EFIL_TRY(efil_course_reach(&both->giant, age, job, &now.outline));
+    for (size_t index = both->notes.size / sizeof *notes; index-- && !*distance;) {
+        if (!look_alike(&notes[index].outline, &now.outline, can_move)) continue;
+        if (!fingerprinted) EFIL_TRY(take_fingerprint(&both->giant, &now, job));
+        fingerprinted = true;
+        if (notes[index].fingerprint == now.fingerprint) *distance = age - index;
+    }
+    return EFIL_OK;
+}
+
+static efil_status search_for_cycle(search *both, const efil_board *board, uint64_t limit, efil_job *job,
+                                    efil_cycle *cycle) {
+    bool can_move = board->topology.surface == EFIL_PLANE;
+    uint64_t period = 0;
+    EFIL_TRY(efil_course_start(&both->baby, board, job));
+    EFIL_TRY(efil_course_start(&both->giant, board, job));
+    for (uint64_t age = 0; !period && both->giant.age < limit; age++) {
+        note taken;
+        EFIL_TRY(efil_course_reach(&both->baby, age, job, &taken.outline));
+        EFIL_TRY(take_fingerprint(&both->baby, &taken, job));
+        EFIL_TRY(efil_bytes_append(&both->notes, &taken, sizeof taken, job));
+        EFIL_TRY(match_giant(both, both->giant.age + age + 1, can_move, job, &period));
+    }
+    if (!period || period > limit) return EFIL_OK;
+
+    /* The match may be of later generations only, and a fingerprint is no proof. */
+    efil_outline first, again;
+    EFIL_TRY(efil_course_start(&both->giant, board, job));
+    EFIL_TRY(efil_course_reach(&both->giant, 0, job, &first));
+    EFIL_TRY(efil_course_reach(&both->giant, period, job, &again));
+    EFIL_TRY(efil_course_store(&both->giant, job));
+    efil_cycle found = {period, again.box.left - first.box.left, again.box.top - first.box.top};
+    if (look_alike(&first, &again, can_move) &&
+        efil_board_covers(both->giant.board, board, first.box, found.dx, found.dy))
+        *cycle = found;
+    return EFIL_OK;
+}
+
+efil_status efil_find_cycle(const efil_board *board, uint64_t limit, efil_job *job, efil_cycle *cycle) {
+    search both = {0};
+    *cycle = (efil_cycle){0};
+    efil_status status = search_for_cycle(&both, board, limit, job, cycle);
+    efil_course_end(&both.baby, job);
+    efil_course_end(&both.giant, job);
+    efil_bytes_free(&both.notes, job);
+    return status;
+}
