@@ -20,6 +20,7 @@ typedef struct parcel {
     char bytes[];
 } parcel;
 
+/* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it does not know that MPI_Test ends a request. */
 static void free_what_has_arrived(transport *link) {
     for (parcel **at = &link->in_transit; *at;) {
         parcel *sent = *at;
@@ -131,3 +132,4 @@ void close_transport(transport *link) {
     while (link->in_transit) wait_for_any(link);
     free(link->inbox);
 }
+/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */

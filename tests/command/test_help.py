@@ -55,8 +55,8 @@ class Help(CommandTest):
 
     def complete_in_bash(self, *words):
         script = 'source "$0"; COMP_WORDS=(efil "$@"); COMP_CWORD=$#; _efil; printf "%s\\n" "${COMPREPLY[@]}"'
-        output = subprocess.check_output(["bash", "-c", script, BUILD / "efil.bash", *words], cwd=self.folder, text=True)
-        return output.strip().splitlines()
+        output = subprocess.check_output(["bash", "-c", script, BUILD / "efil.bash", *words], cwd=self.folder)
+        return output.decode().strip().splitlines()
 
     def test_bash_completes(self):
         self.write("a board.rle", "")
