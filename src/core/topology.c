@@ -21,7 +21,7 @@ static void cross(int64_t *across, int64_t across_size, int64_t *along, int64_t 
                   int64_t shift) {
     if (*across >= 0 && *across < across_size) return;
     if (twist) *along = along_size - 1 - *along;
-    if (shift) *along = wrap(*along + (twist || *across >= 0 ? shift : -shift), along_size);
+    if (shift) *along = wrap(*along + (twist || *across < 0 ? -shift : shift), along_size);
     *across += *across < 0 ? across_size : -across_size;
 }
 
