@@ -27,7 +27,7 @@ typedef struct context {
 
     /* For efil-mpi. */
     int input_copy;       /* a descriptor to read in the input's place, or 0 */
-    uint64_t only_board;  /* for_each_board goes on to this one, from 1, and stops after it; 0 for all */
+    uint64_t only_board;  /* next_board gives only this one, from 1; 0 for all */
     bool survives_signal; /* run_command returns even after a signal */
 } context;
 
@@ -52,6 +52,8 @@ int stop_signal(void);
 
 /* Opens run->reader, if it is not open. */
 efil_status open_input(context *run);
+/* Sets `board` to NULL after the last one. */
+efil_status next_board(context *run, efil_board **board);
 /* Calls `each`, which takes the board over, on every board of the input until one fails. */
 efil_status for_each_board(context *run, efil_status (*each)(context *run, efil_board *board));
 /* The input's one board; several are an error. */

@@ -24,24 +24,26 @@ efil_status open_input(context *run) {
             : efil_reader_open_descriptor(descriptor, &asked->overrides, budget, &run->reader, &run->error));
 }
 
-static efil_status next_board(context *run, efil_board **board) {
+efil_status next_board(context *run, efil_board **board) {
     TRY(open_input(run));
-    TRY(name_the_input(run, efil_reader_next(run->reader, budget_now(run), board, &run->error)));
-    run->boards_read += *board != NULL;
+    *board = NULL;
+    while (!run->only_board || run->boards_read < run->only_board) {
+        TRY(name_the_input(run, efil_reader_next(run->reader, budget_now(run), board, &run->error)));
+        if (!*board || ++run->boards_read >= run->only_board) break;
+        efil_board_free(*board);
+    }
     return EFIL_OK;
 }
 
 efil_status for_each_board(context *run, efil_status (*each)(context *run, efil_board *board)) {
-    while (!run->only_board || run->boards_read < run->only_board) {
+    for (;;) {
         efil_board *board = NULL;
         TRY(next_board(run, &board));
         if (!board) return EFIL_OK;
         efil_status status = check_limits(run);
-        bool wanted = status == EFIL_OK && run->boards_read >= run->only_board;
-        if (!wanted) efil_board_free(board);
-        TRY(wanted ? each(run, board) : status);
+        if (status != EFIL_OK) efil_board_free(board);
+        TRY(status == EFIL_OK ? each(run, board) : status);
     }
-    return EFIL_OK;
 }
 
 efil_status read_one_board(context *run, efil_board **board) {
