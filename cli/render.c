@@ -1,14 +1,6 @@
 #include "render.h"
 
-#include <string.h>
-#include <strings.h>
-
 enum { DEFAULT_GENERATIONS = 100 };
-
-bool wants_gif(const context *run) {
-    const char *dot = run->asked.output_path ? strrchr(run->asked.output_path, '.') : NULL;
-    return dot && strcasecmp(dot, ".gif") == 0;
-}
 
 efil_status open_picture(context *run) {
     TRY(open_output(run));
@@ -45,7 +37,7 @@ static efil_status draw_still(context *run, efil_board *board) {
 
 efil_status command_render(context *run) {
     const request *asked = &run->asked;
-    bool runs = asked->given[OPTION_GENERATIONS], animated = !asked->format && (runs || wants_gif(run));
+    bool runs = asked->given[OPTION_GENERATIONS], animated = !asked->format && (runs || output_is_gif(run));
     if (asked->format && asked->format != EFIL_FORMAT_PNG)
         return fail(run, EFIL_BAD_INPUT, "render draws PNG and GIF: for %s, use convert",
                     efil_format_name(asked->format));

@@ -4,8 +4,6 @@
 
 #include "command.h"
 
-/* Whether the output's name ends in ".gif". */
-bool wants_gif(const context *run);
 /* Opens the output, which must not be a terminal. */
 efil_status open_picture(context *run);
 

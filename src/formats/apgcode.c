@@ -72,3 +72,36 @@ efil_status efil_read_apgcode(efil_reading *reading) {
     }
     return EFIL_OK;
 }
+
+/* A code covers every phase, so the pattern must be run to find it. */
+static efil_status write_code(const efil_board *board, efil_pattern_writer *otherwise, efil_output *output,
+                              efil_job *job) {
+    efil_board on_plane = *board;
+    on_plane.topology = (efil_topology){.surface = EFIL_PLANE};
+    efil_identity identity = {0};
+    efil_error error;
+    efil_status status = efil_identify(&on_plane, 0, &job->budget, &identity, &error);
+    if (status != EFIL_OK && status != EFIL_OUT_OF_REACH) return efil_fail(job, status, "%s", error.message);
+    if (status == EFIL_OK && identity.apgcode && identity.apgcode[0] == 'x') {
+        efil_writing_begin(output);
+        efil_output_put_text(output, identity.apgcode);
+        efil_output_put_byte(output, '\n');
+    } else if (otherwise) {
+        otherwise(board, output, job);
+    } else {
+        efil_fail(job, EFIL_BAD_INPUT, "the pattern has no apgcode that holds its cells: %s",
+                  status == EFIL_OK && identity.apgcode
+                      ? "it is too large"
+                      : "it is not a still life, an oscillator or a spaceship");
+    }
+    if (status == EFIL_OK) efil_identity_free(&identity);
+    return efil_job_status(job);
+}
+
+efil_status efil_write_apgcode(const efil_board *board, efil_output *output, efil_job *job) {
+    return write_code(board, NULL, output, job);
+}
+
+efil_status efil_write_apgcode_or_rle(const efil_board *board, efil_output *output, efil_job *job) {
+    return write_code(board, efil_write_rle, output, job);
+}

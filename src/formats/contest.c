@@ -1,15 +1,12 @@
 #include "formats/contest.h"
 
-#include "core/topology.h"
 #include "formats/grid.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-enum { LONGEST_NUMBER = 64 };
+enum { LONGEST_NUMBER = 64, LONGEST_QUOTE = 20 };
 
-static bool is_digit(int byte) { return byte >= '0' && byte <= '9'; }
-
-/* The value stops growing once it is past every limit. */
 static efil_status read_number(efil_reader *reader, const char *what, int64_t *value) {
     efil_source *source = &reader->source;
     uint64_t line = source->line;
@@ -17,19 +14,20 @@ static efil_status read_number(efil_reader *reader, const char *what, int64_t *v
     if (efil_source_skip_space(source) == EOF)
         return efil_fail_at(source->job, line, "case %" PRIu64 " is cut short: %s is missing",
                             reader->boards + 1, what);
-    efil_source_fill(source, LONGEST_NUMBER + 2);
-    const char *first = source->at + (*source->at == '-'), *at = first;
-    for (; is_digit(*at) && at < first + LONGEST_NUMBER; at++)
-        if (*value <= EFIL_MAX_SIDE) *value = 10 * *value + (*at - '0');
-    if (at == first || (at < source->end && *at != ' ' && *at != '\n' && *at != '\t')) {
-        while (at < source->end && at < first + 20 && *at != ' ' && *at != '\n') at++;
+    size_t ready = efil_source_fill(source, LONGEST_NUMBER + 1);
+    efil_line rest = {source->at, source->at + (ready < LONGEST_NUMBER ? ready : LONGEST_NUMBER),
+                      source->line};
+    if (!efil_line_number(&rest, value) ||
+        (rest.at < source->end && !efil_is_blank(*rest.at) && *rest.at != '\n')) {
+        size_t length = strcspn(source->at, " \t\n");
         return efil_fail_at(source->job, source->line, "case %" PRIu64 ": expected %s, but found '%.*s'",
-                            reader->boards + 1, what, (int)(at - source->at), source->at);
+                            reader->boards + 1, what, length < LONGEST_QUOTE ? (int)length : LONGEST_QUOTE,
+                            source->at);
     }
-    if (first > source->at)
+    if (*value < 0)
         return efil_fail_at(source->job, source->line, "case %" PRIu64 ": %s is negative", reader->boards + 1,
                             what);
-    source->at = at;
+    source->at = rest.at;
     return EFIL_OK;
 }
 
@@ -52,7 +50,7 @@ static efil_status read_cells(efil_reader *reader, efil_bitmap *cells) {
 efil_status efil_contest_read(efil_reader *reader, efil_board *board) {
     efil_source *source = &reader->source;
     int first;
-    while ((first = efil_source_skip_space(source)) != EOF && !reader->boards && !is_digit(first) &&
+    while ((first = efil_source_skip_space(source)) != EOF && !reader->boards && !efil_is_digit(first) &&
            first != '-')
         efil_source_skip_line(source);
     uint64_t line = source->line;

@@ -101,10 +101,23 @@ typedef struct clues {
 
 /* Grid text has a row below its size, and contest input has numbers. */
 static efil_format format_of_numbers(preview *ahead, efil_line line) {
-    if (!efil_grid_is_size_line(line.at, efil_line_length(&line))) return EFIL_FORMAT_CONTEST;
+    if (!efil_grid_is_size_line(line)) return EFIL_FORMAT_CONTEST;
     bool is_end = efil_line_is_made_of(line, "0 \t");
     if (!next_line(ahead, &line)) return is_end ? EFIL_FORMAT_CONTEST : EFIL_FORMAT_GRID;
     return efil_is_digit(*line.at) || *line.at == '-' ? EFIL_FORMAT_CONTEST : EFIL_FORMAT_GRID;
+}
+
+/* Bare rows are plaintext if they are packed and their first live cell is a letter, and otherwise grid text.
+ */
+static efil_format format_of_bare_rows(const preview *ahead, efil_line first) {
+    efil_source *source = ahead->source;
+    if (has_any(first, " \t")) return EFIL_FORMAT_GRID;
+    size_t offset = (size_t)(first.at - source->at), ready;
+    do {
+        ready = efil_source_fill(source, 2 * offset + LINE_LOOK);
+        offset += strspn(source->at + offset, ".? \t\n");
+    } while (offset == ready && !source->exhausted && offset < LONGEST_LOOK);
+    return source->at[offset] == 'O' || source->at[offset] == 'o' ? EFIL_FORMAT_CELLS : EFIL_FORMAT_GRID;
 }
 
 static efil_format format_of_cells(preview *ahead, efil_line line, clues above) {
@@ -112,8 +125,10 @@ static efil_format format_of_cells(preview *ahead, efil_line line, clues above) 
         return format_of_numbers(ahead, line);
     if (*line.at == '!') return EFIL_FORMAT_CELLS;
     if (is_rle_body(line)) return EFIL_FORMAT_RLE;
-    if (!efil_grid_is_row(line.at, efil_line_length(&line))) return EFIL_FORMAT_DEFAULT;
-    return above.placed ? EFIL_FORMAT_LIFE105 : above.generation ? EFIL_FORMAT_GRID : EFIL_FORMAT_CELLS;
+    if (!efil_grid_is_row(line)) return EFIL_FORMAT_DEFAULT;
+    return above.placed       ? EFIL_FORMAT_LIFE105
+           : above.generation ? EFIL_FORMAT_GRID
+                              : format_of_bare_rows(ahead, line);
 }
 
 /* Files that people mistake for a pattern that efil reads. */

@@ -1,6 +1,5 @@
 /* The formats' names, what each can record, and which writes a board. */
 #include "core/rule.h"
-#include "formats/grid.h"
 #include "formats/writing.h"
 
 #include <string.h>
@@ -8,27 +7,22 @@
 
 enum { RULE = 1, ANY_GRID = 2, BOUNDED_GRID = 4, UNKNOWN_CELLS = 8 };
 
-static efil_status write_grid(const efil_board *board, efil_output *output, efil_job *job) {
-    efil_writing_begin(output);
-    return efil_grid_write(board, output, job);
-}
-
 static const struct {
     const char *name, *other_names[2];
     unsigned records;
     efil_pattern_writer *write;
 } FORMATS[] = {
     [EFIL_FORMAT_DEFAULT] = {"", {NULL}, 0, NULL},
-    [EFIL_FORMAT_GRID] = {"grid", {NULL}, BOUNDED_GRID | UNKNOWN_CELLS, write_grid},
+    [EFIL_FORMAT_GRID] = {"grid", {NULL}, BOUNDED_GRID | UNKNOWN_CELLS, efil_write_grid},
     [EFIL_FORMAT_RLE] = {"rle", {"xrle"}, RULE | ANY_GRID, efil_write_rle},
     [EFIL_FORMAT_CELLS] = {"cells", {"plaintext"}, UNKNOWN_CELLS, efil_write_plaintext},
     [EFIL_FORMAT_LIFE105] = {"life105", {"lif", "life"}, RULE | ANY_GRID, efil_write_life105},
     [EFIL_FORMAT_LIFE106] = {"life106", {NULL}, 0, efil_write_life106},
     [EFIL_FORMAT_MACROCELL] = {"mc", {"macrocell"}, RULE | ANY_GRID, efil_write_macrocell},
-    [EFIL_FORMAT_APGCODE] = {"apgcode", {"apg"}, 0, NULL},
+    [EFIL_FORMAT_APGCODE] = {"apgcode", {"apg"}, 0, efil_write_apgcode},
     [EFIL_FORMAT_PNG] = {"png", {NULL}, 0, efil_write_png},
     [EFIL_FORMAT_CSV] = {"csv", {NULL}, 0, NULL},
-    [EFIL_FORMAT_CONTEST] = {"contest", {NULL}, BOUNDED_GRID | UNKNOWN_CELLS, write_grid},
+    [EFIL_FORMAT_CONTEST] = {"contest", {NULL}, BOUNDED_GRID | UNKNOWN_CELLS, efil_write_grid},
 };
 
 static efil_format known(efil_format format) {
@@ -69,7 +63,8 @@ static efil_format chosen(efil_format format, const efil_board *board) {
 const char *efil_format_omits(efil_format format, const efil_board *board) {
     format = chosen(format, board);
     /* Whoever gave grid text its rule and topology did so apart from the text, and knows that. */
-    if (FORMATS[format].write == write_grid && FORMATS[board->format].write == write_grid) return NULL;
+    if (FORMATS[format].write == efil_write_grid && FORMATS[board->format].write == efil_write_grid)
+        return NULL;
     unsigned records = FORMATS[format].records;
     unsigned holders = board->topology.surface == EFIL_BOUNDED ? ANY_GRID | BOUNDED_GRID : ANY_GRID;
     bool loses_rule = !(records & RULE) && !efil_rule_is_life(&board->rule);
@@ -82,12 +77,15 @@ efil_status efil_board_write(const efil_board *board, efil_format format, efil_o
                              const efil_budget *budget, efil_error *error) {
     efil_job job;
     EFIL_TRY(efil_job_start(&job, budget, error));
+    bool may_choose = format == EFIL_FORMAT_DEFAULT;
     format = chosen(format, board);
-    if (!FORMATS[format].write)
+    efil_pattern_writer *write =
+        may_choose && format == EFIL_FORMAT_APGCODE ? efil_write_apgcode_or_rle : FORMATS[format].write;
+    if (!write)
         return efil_fail(&job, EFIL_BAD_INPUT, "one board cannot be written as %s", FORMATS[format].name);
     if (!(FORMATS[format].records & UNKNOWN_CELLS) && has_unknown_cells(board))
         return efil_fail(&job, EFIL_BAD_INPUT, "the %s format has no '?' cells: use grid or cells",
                          FORMATS[format].name);
-    EFIL_TRY(FORMATS[format].write(board, output, &job));
+    EFIL_TRY(write(board, output, &job));
     return efil_output_check(output, &job);
 }

@@ -3,16 +3,18 @@
 #define EFIL_FORMATS_GRID_H
 
 #include "core/output.h"
+#include "formats/line.h"
 #include "formats/reader.h"
 
+enum { EFIL_MOST_TEXT_CELLS_BITS = 32 };
+
 /* Whether the line is two integers. */
-bool efil_grid_is_size_line(const char *text, size_t length);
+bool efil_grid_is_size_line(efil_line line);
 /* Whether the line is cells, and perhaps spaces. */
-bool efil_grid_is_row(const char *text, size_t length);
+bool efil_grid_is_row(efil_line line);
 
 /* Fills a new board from the next grid. Other lines above the size line are skipped as a title. */
 efil_status efil_grid_read(efil_reader *reader, efil_board *board);
-efil_status efil_grid_write(const efil_board *board, efil_output *output, efil_job *job);
 
 /* An empty bitmap for a size that a file states on `line`; bad input if memory cannot hold it. */
 efil_status efil_grid_allocate(int64_t rows, int64_t columns, uint64_t line, efil_job *job,
@@ -20,5 +22,8 @@ efil_status efil_grid_allocate(int64_t rows, int64_t columns, uint64_t line, efi
 /* Writes a row's cells as '.' and `live`, and '?' where `unknown`, which may be NULL, says so. */
 void efil_grid_put_cells(const uint64_t *cells, const uint64_t *unknown, int64_t count, char live,
                          efil_output *output);
+/* Writes every row of the frame in that way, a line each. */
+efil_status efil_grid_put_rows(const efil_board *board, efil_rect frame, char live, efil_output *output,
+                               efil_job *job);
 
 #endif

@@ -4,74 +4,57 @@
 #include "core/topology.h"
 #include "formats/grid_cells.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
-#include <strings.h>
 
 enum { LONGEST_HEADING = 1000 };
 
-static bool is_blank(int byte) { return byte == ' ' || byte == '\t'; }
 static bool is_live(int byte) { return byte == '*' || byte == 'O' || byte == 'o'; }
 static bool is_cell(int byte) { return byte == '.' || byte == '?' || is_live(byte); }
 
-static const char *skip_blanks(const char *at, const char *end) {
-    while (at < end && is_blank(*at)) at++;
-    return at;
+static bool read_size(efil_line line, int64_t *rows, int64_t *columns) {
+    return efil_line_number(&line, rows) && efil_line_number(&line, columns) && line.at == line.end;
 }
 
-/* NULL if there is none. The value stops growing once it is past every limit. */
-static const char *read_integer(const char *at, const char *end, int64_t *value) {
-    at = skip_blanks(at, end);
-    bool negative = at < end && *at == '-';
-    const char *first = at += negative;
-    for (*value = 0; at < end && isdigit((unsigned char)*at); at++)
-        if (*value <= EFIL_MAX_SIDE) *value = 10 * *value + (*at - '0');
-    if (negative) *value = -*value;
-    return at > first ? skip_blanks(at, end) : NULL;
-}
-
-static bool read_size(const char *text, size_t length, int64_t *rows, int64_t *columns) {
-    const char *at = read_integer(text, text + length, rows);
-    return at && read_integer(at, text + length, columns) == text + length;
-}
-
-bool efil_grid_is_size_line(const char *text, size_t length) {
+bool efil_grid_is_size_line(efil_line line) {
     int64_t rows, columns;
-    return read_size(text, length, &rows, &columns);
+    return read_size(line, &rows, &columns);
 }
 
-bool efil_grid_is_row(const char *text, size_t length) {
-    for (size_t i = 0; i < length; i++)
-        if (!is_cell(text[i]) && !is_blank(text[i])) return false;
-    return skip_blanks(text, text + length) < text + length;
+bool efil_grid_is_row(efil_line line) { return line.at < line.end && efil_line_is_made_of(line, ".*Oo? \t"); }
+
+/* Such a row must not pass for a title. */
+static bool is_mistyped_row(efil_line line) {
+    int balance = 0;
+    for (const char *at = line.at; at < line.end; at++)
+        if (!efil_is_blank(*at)) balance += *at == '.' || *at == '*' ? 1 : -1;
+    return *line.at == '.' || balance >= 0;
 }
 
-static bool read_generation(const char *text, size_t length, efil_int *generation) {
-    static const char word[] = "generation";
-    const char *end = text + length;
-    if (length < sizeof word || strncasecmp(text, word, sizeof word - 1) != 0) return false;
-    char digits[EFIL_INT_TEXT_SIZE] = {0};
-    const char *at = skip_blanks(text + sizeof word - 1, end);
-    for (size_t i = 0; at < end && isdigit((unsigned char)*at) && i + 1 < sizeof digits;) digits[i++] = *at++;
-    at = skip_blanks(at, end);
-    if (at < end && *at == ':') at++;
-    return skip_blanks(at, end) == end && efil_int_parse(digits, generation, NULL) == EFIL_OK;
+static bool read_generation(efil_line line, efil_int *generation) {
+    efil_int number;
+    if (!efil_line_accept(&line, "Generation") || !efil_line_wide_number(&line, &number)) return false;
+    efil_line_accept(&line, ":");
+    if (line.at < line.end || efil_int_sign(&number) < 0) return false;
+    *generation = number;
+    return true;
 }
 
-/* The start of the next line that is not blank: enough to tell what kind it is. 0 at the end. */
-static size_t peek_heading(efil_source *source) {
+/* The start of the next line that is not blank: enough to tell what kind it is. Empty at the end. */
+static efil_line peek_heading(efil_source *source) {
     efil_source_skip_space(source);
     size_t ready = efil_source_fill(source, LONGEST_HEADING);
     if (ready > LONGEST_HEADING) ready = LONGEST_HEADING;
     const char *newline = memchr(source->at, '\n', ready);
-    return newline ? (size_t)(newline - source->at) : ready;
+    efil_line heading = {source->at, newline ? newline : source->at + ready, source->line};
+    efil_line_trim(&heading);
+    return heading;
 }
 
 static bool starts_another_board(efil_source *source) {
     efil_int generation;
-    size_t length = peek_heading(source);
-    return efil_grid_is_size_line(source->at, length) || read_generation(source->at, length, &generation);
+    efil_line heading = peek_heading(source);
+    return efil_grid_is_size_line(heading) || read_generation(heading, &generation);
 }
 
 efil_status efil_grid_allocate(int64_t rows, int64_t columns, uint64_t line, efil_job *job,
@@ -117,7 +100,7 @@ static efil_status read_row(efil_source *source, efil_board *board, int64_t y, c
     efil_bitmap *cells = &board->cells;
     int64_t x = read_plain_cells(source, efil_bitmap_row(cells, y), cells->width);
     for (int byte; (byte = efil_source_peek(source)) != '\n' && byte != EOF; source->at++) {
-        if (is_blank(byte)) continue;
+        if (efil_is_blank(byte)) continue;
         if (!is_cell(byte)) return fail_on_character(source, byte, x);
         if (x++ >= cells->width) continue;
         efil_bitmap_put(cells, x - 1, y, is_live(byte));
@@ -151,8 +134,7 @@ static efil_status read_sized_rows(efil_source *source, int64_t rows, int64_t co
                                 rows);
         EFIL_TRY(read_row(source, board, y, "the size line says"));
     }
-    size_t length = peek_heading(source);
-    if (!efil_grid_is_row(source->at, length)) return EFIL_OK;
+    if (!efil_grid_is_row(peek_heading(source))) return EFIL_OK;
     return efil_fail_at(source->job, source->line,
                         "there are more rows than the %" PRId64 " that the size line says", rows);
 }
@@ -167,7 +149,7 @@ static efil_status read_bare_rows(efil_source *source, efil_board *board) {
     size_t length = 0;
     int64_t columns = 0, y = 0;
     efil_source_peek_line(source, &length);
-    for (size_t i = 0; i < length; i++) columns += !is_blank(source->at[i]);
+    for (size_t i = 0; i < length; i++) columns += !efil_is_blank(source->at[i]);
     EFIL_TRY(efil_grid_allocate(1, columns, source->line, source->job, board));
     for (bool more = true; more; y++) {
         if (y == board->cells.height) EFIL_TRY(set_height(board, y + y / 2 + 1, source->job));
@@ -184,23 +166,22 @@ static efil_status read_bare_rows(efil_source *source, efil_board *board) {
 
 efil_status efil_grid_read(efil_reader *reader, efil_board *board) {
     efil_source *source = &reader->source;
-    size_t length;
+    efil_line heading;
     int64_t rows, columns;
-    bool sized = false;
-    while ((length = peek_heading(source)) && !(sized = read_size(source->at, length, &rows, &columns)) &&
-           !efil_grid_is_row(source->at, length)) {
-        /* A mistyped first row must not pass for a title. */
-        if (length > 1 && source->at[0] == '.') break;
-        board->titled |= read_generation(source->at, length, &board->generation);
-        efil_source_skip_line(source);
+    bool sized;
+    for (;; efil_source_skip_line(source)) {
+        heading = peek_heading(source);
+        if (heading.at == heading.end)
+            return efil_fail_at(source->job, heading.number, "the grid is missing");
+        sized = read_size(heading, &rows, &columns);
+        if (sized || efil_grid_is_row(heading) || is_mistyped_row(heading)) break;
+        board->titled |= read_generation(heading, &board->generation);
     }
-    uint64_t line = source->line;
-    if (!length) return efil_fail_at(source->job, line, "the grid is missing");
     EFIL_TRY(sized ? read_sized_rows(source, rows, columns, board) : read_bare_rows(source, board));
-    reader->finished = !peek_heading(source);
+    reader->finished = efil_source_skip_space(source) == EOF;
     if (!reader->finished && !starts_another_board(source))
         return efil_fail_at(source->job, source->line, "unexpected text after the grid");
     EFIL_TRY(efil_job_status(source->job));
     board->topology.surface = EFIL_BOUNDED;
-    return efil_setting_apply(&reader->setting, false, line, source->job, board);
+    return efil_setting_apply(&reader->setting, false, heading.number, source->job, board);
 }

@@ -1,12 +1,10 @@
 #include "formats/grid.h"
 
+#include "formats/scan.h"
+#include "formats/writing.h"
+
 #include <inttypes.h>
 #include <string.h>
-
-/* Of text from a sparse board, which a small file can describe. */
-static const double MOST_SPARSE_CELLS = 0x1p32;
-
-enum { BAND_WORDS = 1 << 15 };
 
 /* Each bit of a byte, moved to a byte of its own. */
 #define SPREAD(n)                                                                                            \
@@ -33,46 +31,33 @@ void efil_grid_put_cells(const uint64_t *cells, const uint64_t *unknown, int64_t
     }
 }
 
-static efil_status put_rows(const efil_bitmap *cells, const efil_bitmap *unknown, efil_output *output,
-                            efil_job *job) {
-    int64_t rows_per_check = BAND_WORDS / (int64_t)cells->stride + 1;
-    for (int64_t y = 0; y < cells->height; y++) {
-        efil_grid_put_cells(efil_bitmap_row(cells, y), unknown->words ? efil_bitmap_row(unknown, y) : NULL,
-                            cells->width, '*', output);
-        efil_output_put_byte(output, '\n');
-        if ((y + 1) % rows_per_check == 0) EFIL_TRY(efil_output_check(output, job));
-    }
-    return efil_output_check(output, job);
+typedef struct row_writer {
+    efil_output *output;
+    efil_job *job;
+    int64_t width;
+    char live;
+    size_t unchecked;
+} row_writer;
+
+static efil_status put_row(void *context, const uint64_t *cells, const uint64_t *unknown) {
+    row_writer *rows = context;
+    efil_grid_put_cells(cells, unknown, rows->width, rows->live, rows->output);
+    efil_output_put_byte(rows->output, '\n');
+    return efil_writing_pace(&rows->unchecked, (size_t)rows->width, rows->output, rows->job);
 }
 
-static efil_status put_bands(const efil_board *board, efil_rect frame, efil_output *output, efil_job *job) {
-    int64_t band_height = ((int64_t)BAND_WORDS / (frame.width / 64 + 1) / 64 + 1) * 64;
-    efil_status status = EFIL_OK;
-    for (int64_t y = 0; y < frame.height && status == EFIL_OK; y += band_height) {
-        efil_bitmap band;
-        EFIL_TRY(efil_bitmap_new(&band, frame.width,
-                                 frame.height - y < band_height ? frame.height - y : band_height, job));
-        efil_board_paint(board, frame.left, frame.top + y, &band);
-        status = put_rows(&band, &(efil_bitmap){0}, output, job);
-        efil_bitmap_free(&band, job);
-    }
-    return status;
+efil_status efil_grid_put_rows(const efil_board *board, efil_rect frame, char live, efil_output *output,
+                               efil_job *job) {
+    return efil_scan_rows(board, frame, job, put_row, &(row_writer){output, job, frame.width, live, 0});
 }
 
-efil_status efil_grid_write(const efil_board *board, efil_output *output, efil_job *job) {
+efil_status efil_write_grid(const efil_board *board, efil_output *output, efil_job *job) {
     efil_rect frame;
-    EFIL_TRY(efil_board_extent(board, job, &frame));
-    bool empty = !frame.width || !frame.height;
-    if (empty) frame.width = frame.height = 1;
-    if (board->tree && (double)frame.width * (double)frame.height > MOST_SPARSE_CELLS)
-        return efil_fail(job, EFIL_BAD_INPUT,
-                         "grid text of %" PRId64 "x%" PRId64
-                         " cells is past the limit of 2^32: use rle or mc",
-                         frame.width, frame.height);
+    EFIL_TRY(efil_writing_area(board, EFIL_MOST_TEXT_CELLS_BITS, "grid text", job, &frame));
+    efil_writing_begin(output);
     char generation[EFIL_INT_TEXT_SIZE];
     if (board->titled)
         efil_output_print(output, "Generation %s:\n", efil_int_format(&board->generation, generation));
     efil_output_print(output, "%" PRId64 " %" PRId64 "\n", frame.height, frame.width);
-    return board->tree || empty ? put_bands(board, frame, output, job)
-                                : put_rows(&board->cells, &board->unknown, output, job);
+    return efil_grid_put_rows(board, frame, '*', output, job);
 }

@@ -225,7 +225,7 @@ efil_status efil_write_macrocell(const efil_board *board, efil_output *output, e
     efil_tree *made = NULL;
     if (!board->tree)
         EFIL_TRY(efil_tree_from_bitmap(&board->cells, board->frame.left, board->frame.top, job, &made));
-    macrocell file = {.tree = made ? made : board->tree, .output = output, .job = job};
+    macrocell file = {.tree = board->tree ? board->tree : made, .output = output, .job = job};
     efil_status status = write_tree(&file, level, centre);
     efil_release(job, file.table);
     efil_tree_free(made, job);

@@ -2,10 +2,7 @@
 #include "formats/grid.h"
 #include "formats/notes.h"
 #include "formats/reading.h"
-#include "formats/scan.h"
 #include "formats/writing.h"
-
-enum { MOST_CELLS_BITS = 32 };
 
 typedef struct plaintext {
     efil_reading *reading;
@@ -94,24 +91,15 @@ efil_status efil_read_plaintext(efil_reading *reading) {
     return status;
 }
 
-typedef struct row_writer {
-    efil_output *output;
-    efil_job *job;
-    int64_t width;
-    size_t unchecked;
-} row_writer;
-
-static efil_status write_row(void *context, const uint64_t *cells, const uint64_t *unknown) {
-    row_writer *rows = context;
-    efil_grid_put_cells(cells, unknown, rows->width, 'O', rows->output);
-    efil_output_put_byte(rows->output, '\n');
-    return efil_writing_pace(&rows->unchecked, (size_t)rows->width, rows->output, rows->job);
-}
-
 efil_status efil_write_plaintext(const efil_board *board, efil_output *output, efil_job *job) {
     efil_rect frame;
-    EFIL_TRY(efil_writing_area(board, MOST_CELLS_BITS, "plaintext", job, &frame));
+    EFIL_TRY(efil_writing_area(board, EFIL_MOST_TEXT_CELLS_BITS, "plaintext", job, &frame));
+    efil_rect box;
+    EFIL_TRY(efil_board_box(board, job, &box));
     efil_writing_begin(output);
-    efil_notes_write(board, "!Name: ", "!Author: ", "!", output);
-    return efil_scan_rows(board, frame, job, write_row, &(row_writer){output, job, frame.width, 0});
+    efil_notes_write(board, "!Name: ", "!Author: ", "! ", output);
+    /* With neither a comment nor an 'O', the rows would read back as grid text. */
+    if (!box.width && !board->name.size && !board->author.size && !board->comments.size)
+        efil_output_put_text(output, "!\n");
+    return efil_grid_put_rows(board, frame, 'O', output, job);
 }

@@ -43,7 +43,7 @@ static efil_status append(band *into, int level, span added, efil_job *job) {
         last->count += added.count;
         return EFIL_OK;
     }
-    if (into->count == into->capacity) {
+    if (!into->spans || into->count == into->capacity) {
         span *spans = efil_resize(job, into->spans, 2 * into->capacity + 4, sizeof *spans);
         if (!spans) return efil_failure(job);
         into->spans = spans;
@@ -71,7 +71,7 @@ static efil_status split_band(scan *walk, int level, int half) {
 }
 
 static efil_status reserve_stretches(scan *walk, size_t count) {
-    if (count <= walk->capacity) return EFIL_OK;
+    if (walk->blocks && walk->stretches && count <= walk->capacity) return EFIL_OK;
     efil_release(walk->job, walk->stretches);
     efil_release(walk->job, walk->blocks);
     walk->capacity = count + count / 2;

@@ -8,8 +8,8 @@
 
 /* A writer refuses a board before it has written anything. */
 typedef efil_status efil_pattern_writer(const efil_board *board, efil_output *output, efil_job *job);
-efil_pattern_writer efil_write_rle, efil_write_plaintext, efil_write_life105, efil_write_life106,
-    efil_write_macrocell, efil_write_apgcode, efil_write_png;
+efil_pattern_writer efil_write_grid, efil_write_rle, efil_write_plaintext, efil_write_life105,
+    efil_write_life106, efil_write_macrocell, efil_write_apgcode, efil_write_apgcode_or_rle, efil_write_png;
 
 /* The board's frame, or else its live cells' box, for a format whose size follows the population. It refuses
  * a sparse board with more than 2^most_bits live cells or a side past 2^60, which a small file can describe.

@@ -50,7 +50,7 @@ static void put_header(efil_png_writer *writer, int64_t width, int64_t height, c
     /* On cells, higher levels take several times as long for a few percent. */
     png_set_compression_level(png, 3);
     png_color entries[PNG_MAX_PALETTE_LENGTH];
-    for (int i = 0; i < colours; i++)
+    for (int i = 0; palette && i < colours; i++)
         entries[i] = (png_color){palette[i].red, palette[i].green, palette[i].blue};
     if (palette) png_set_PLTE(png, writer->info, entries, colours);
     png_write_info(png, writer->info);

@@ -21,13 +21,21 @@ typedef struct shading {
     uint8_t *shades, live_shade;
     float *densities;      /* of the pixels, if zoomed out */
     float *node_densities; /* of the nodes that are a pixel each, if any are */
+    int64_t cut_x, cut_y;  /* the column and row just outside that have cells of the view; 0 if none do */
 } shading;
 
-/* A square that was moved just out of the picture may have cells in it, so it is drawn on the edge. */
+/* What lining up has moved out of the picture is drawn faintly on its edge, so that no cell goes unseen. */
 static inline void add_density(const shading *picture, int64_t x, int64_t y, float density) {
-    if (x < -1 || x > picture->width || y < -1 || y > picture->height) return;
-    x += (x < 0) - (x == picture->width);
-    y += (y < 0) - (y == picture->height);
+    if (x < 0 || x >= picture->width) {
+        if (x != picture->cut_x) return;
+        x += x < 0 ? 1 : -1;
+        density /= 4;
+    }
+    if (y < 0 || y >= picture->height) {
+        if (y != picture->cut_y) return;
+        y += y < 0 ? 1 : -1;
+        density /= 4;
+    }
     picture->densities[y * picture->width + x] += density;
 }
 
@@ -102,7 +110,7 @@ static void draw_bitmap(const shading *picture, const efil_bitmap *cells, int64_
 
 static void draw_node(const shading *picture, int level, efil_node node, int64_t x, int64_t y) {
     if (!node) return;
-    if (level <= picture->zoom) {
+    if (picture->node_densities && level <= picture->zoom) {
         add_density(picture, x, y, picture->node_densities[node]);
         return;
     }
@@ -175,13 +183,16 @@ static efil_status find_node_densities(shading *picture, efil_job *job) {
     return EFIL_OK;
 }
 
-/* The pixel nearest to a cell. */
-static efil_int pixel_at(const efil_int *cell, const efil_int *first, int zoom) {
+/* The pixel whose start is nearest to a cell, along an axis that has `count` of them from cell `first` on. */
+static efil_int line_up(const efil_int *cell, const efil_int *first, int zoom, int64_t count, int64_t *cut) {
     efil_int offset = efil_int_subtract(cell, first);
     bool before = efil_int_sign(&offset) < 0;
     if (before) offset = negated(&offset);
-    efil_int pixels = efil_int_shift_right(&offset, (unsigned)zoom);
-    pixels = efil_int_add_small(&pixels, zoom && efil_int_bit(&offset, (unsigned)zoom - 1));
+    efil_int pixels = efil_int_shift_right(&offset, (unsigned)zoom),
+             exact = efil_int_shift_left(&pixels, (unsigned)zoom);
+    bool rounds_up = zoom && efil_int_bit(&offset, (unsigned)zoom - 1);
+    *cut = !efil_int_compare(&exact, &offset) ? 0 : rounds_up == before ? -1 : count;
+    pixels = efil_int_add_small(&pixels, rounds_up);
     return before ? negated(&pixels) : pixels;
 }
 
@@ -189,8 +200,10 @@ static efil_status draw_board(shading *picture, const efil_board *board, const e
                               efil_job *job) {
     const efil_tree *tree = board->tree;
     efil_box cells = efil_box_of(board->frame);
-    cells.left = pixel_at(tree ? &tree->left : &cells.left, &view->left, picture->zoom);
-    cells.top = pixel_at(tree ? &tree->top : &cells.top, &view->top, picture->zoom);
+    cells.left = line_up(tree ? &tree->left : &cells.left, &view->left, picture->zoom, picture->width,
+                         &picture->cut_x);
+    cells.top =
+        line_up(tree ? &tree->top : &cells.top, &view->top, picture->zoom, picture->height, &picture->cut_y);
     if (tree) EFIL_TRY(find_node_densities(picture, job));
     efil_rect near;
     if (tree && tree->level - picture->zoom > NARROW_LEVELS) {
@@ -223,8 +236,12 @@ efil_status efil_shade(const efil_board *board, efil_view *view, efil_job *job, 
         return efil_fail(job, EFIL_BAD_INPUT, "a view needs pixels, and a zoom from 0 to %d",
                          EFIL_MAX_ZOOM_OUT);
     size_t count = (size_t)view->width * (size_t)view->height;
-    shading picture = {board->tree, view->zoom_out,     view->width, view->height,
-                       shades,      EFIL_SHADE_DARKEST, NULL,        NULL};
+    shading picture = {.tree = board->tree,
+                       .zoom = view->zoom_out,
+                       .width = view->width,
+                       .height = view->height,
+                       .shades = shades,
+                       .live_shade = EFIL_SHADE_DARKEST};
     memset(shades, EFIL_SHADE_EMPTY, count);
     if (picture.zoom && !(picture.densities = efil_alloc(job, count, sizeof(float))))
         return efil_failure(job);
