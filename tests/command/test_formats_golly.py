@@ -1,0 +1,79 @@
+"""Golly as the outside check: it opens what efil writes, and efil opens its collection."""
+import json
+import random
+import re
+import shutil
+import subprocess
+import unittest
+from pathlib import Path
+
+from support import CommandTest
+
+PATTERNS = Path("/usr/share/golly/Patterns")
+
+
+@unittest.skipUnless(shutil.which("bgolly") and PATTERNS.is_dir(), "Golly is not installed")
+class Golly(CommandTest):
+    def golly(self, path, output, generation=0):
+        """Has bgolly run a file to a generation and save it."""
+        target = self.folder / output
+        target.unlink(missing_ok=True)
+        subprocess.run(["bgolly", "-q", "-q", "-a", "HashLife", "-m", str(generation), "-o", target, path],
+                       cwd=self.folder, capture_output=True, timeout=300, check=True)
+        return target
+
+    def cells(self, *arguments):
+        return self.efil(*arguments, "-q", "--to", "life106")
+
+    def test_golly_finds_our_cells_where_we_put_them(self):
+        chance = random.Random(1)
+        for rule in ("B3/S23", "B36/S125", "B2-a/S12", "B3/S23:T150,91"):
+            cells = "".join(f"{chance.randint(-70, 70)} {chance.randint(-30, 45)}\n" for _ in range(3000))
+            source = self.write("source", f"#Life 1.06\n#D A comment\n#R {rule}\n{cells}")
+            for name in ("rle", "mc", "life105") + (("life106",) if rule == "B3/S23" else ()):
+                with self.subTest(rule=rule, format=name):
+                    self.efil("convert", source, "--to", name, "-o", "ours.gz" if name == "rle" else "ours")
+                    theirs = self.golly("ours.gz" if name == "rle" else "ours", "theirs.mc", generation=3)
+                    self.assertEqual(self.cells("convert", theirs), self.cells("step", "-n", 3, source))
+
+    def test_golly_reads_our_plaintext_and_our_empty_macrocell(self):
+        self.efil("convert", "-o", "ours.cells", stdin="#N Name\nx = 4, y = 4\nbo2$3bo$2o!")
+        self.assertIn("\nbo2$3bo$2o!", self.golly("ours.cells", "theirs.rle").read_text())
+        self.efil("convert", "-o", "ours.mc", stdin="x = 4, y = 4, rule = B36/S23\n!")
+        self.assertIn("x = 0, y = 0, rule = B36/S23", self.golly("ours.mc", "theirs.rle").read_text())
+
+    def test_cells_lie_on_a_grid_where_golly_puts_them(self):
+        chance = random.Random(2)
+        for _ in range(40):
+            width, height = chance.randint(3, 12), chance.randint(3, 12)
+            header = chance.choice([(0, 0), (width + 1, 2), (chance.randint(3, width), chance.randint(2, height))])
+            text = f"x = {header[0]}, y = {header[1]}, rule = B3/S23:{chance.choice('TP')}{width},{height}\n3o$bo!\n"
+            source = self.write("source.rle", text)
+            theirs = self.golly(source, "theirs.mc")
+            self.assertEqual(self.cells("convert", source), self.cells("convert", theirs), text)
+
+    def test_gollys_collection(self):
+        opened = 0
+        for folder in ("Life", "Life-Like", "HashLife", "Non-Totalistic"):
+            for path in sorted((PATTERNS / folder).rglob("*.*")):
+                if path.suffix in (".lua", ".py", ".zip"):
+                    continue
+                with self.subTest(path.name):
+                    opened += self.check_file(path)
+        self.assertGreater(opened, 100)
+
+    def check_file(self, path):
+        """Whether the file is of a kind that efil takes."""
+        head = path.read_bytes()[:20000]
+        if re.search(rb":[TPK](0,\d+|\d+,0)\b", head):
+            self.assert_refused("endless side", "info", path)
+            return False
+        ours = json.loads(self.efil("info", "--json", path))
+        if b"LifeHistory" not in head and not ours["rule"].startswith("B0"):
+            theirs = self.golly(path, "theirs.mc")
+            self.assertEqual(self.nodes(path), self.nodes(theirs))
+        return True
+
+    def nodes(self, path):
+        """The same cells always give the same macrocell lines."""
+        return [line for line in self.efil("convert", "--to", "mc", path).splitlines() if not line.startswith("#C")]

@@ -1,0 +1,53 @@
+/* Any bytes as a pattern file. Whatever reads as a board must come back the same from another format. */
+#include <efil.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const efil_budget BUDGET = {.threads = 1, .seconds = 0.5, .memory = 64 << 20};
+
+static void compare_with_text(const efil_stats *before, const char *text, bool keeps_position) {
+    efil_board *board;
+    efil_stats after;
+    efil_error error;
+    efil_status status = efil_board_parse(text, NULL, &BUDGET, &board, &error);
+    if (status == EFIL_BAD_INPUT && !strstr(error.message, "2^")) abort();
+    if (status != EFIL_OK) return;
+    if (efil_board_measure(board, &BUDGET, &after, NULL) == EFIL_OK) {
+        if (!keeps_position) after.box.left = before->box.left, after.box.top = before->box.top;
+        if (efil_int_compare(&after.population, &before->population) ||
+            memcmp(&after.box, &before->box, sizeof after.box) != 0)
+            abort();
+    }
+    efil_board_free(board);
+}
+
+static void check(const efil_board *board, size_t choice) {
+    static const efil_format formats[] = {EFIL_FORMAT_RLE, EFIL_FORMAT_MACROCELL, EFIL_FORMAT_LIFE105,
+                                          EFIL_FORMAT_LIFE106};
+    efil_stats stats;
+    efil_output *output;
+    if (efil_board_measure(board, &BUDGET, &stats, NULL) != EFIL_OK) return;
+    uint8_t shades[8 * 8];
+    efil_view view = {stats.box.left, stats.box.top, (int)(choice / 4 % 70), 8, 8, 0};
+    efil_board_shade(board, &view, shades, &BUDGET, NULL);
+    efil_format format =
+        efil_int_to_double(&stats.population) > 1e4 ? EFIL_FORMAT_MACROCELL : formats[choice % 4];
+    if (efil_output_open_memory(&output, NULL) != EFIL_OK) return;
+    if (efil_board_write(board, format, output, &BUDGET, NULL) == EFIL_OK)
+        compare_with_text(&stats, efil_output_bytes(output, NULL),
+                          efil_board_topology(board)->surface == EFIL_PLANE);
+    efil_output_free(output);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    efil_reader *reader;
+    efil_board *board;
+    if (efil_reader_open_memory(bytes, size, NULL, &BUDGET, &reader, NULL) != EFIL_OK) return 0;
+    for (int count = 0; count < 4 && efil_reader_next(reader, &BUDGET, &board, NULL) == EFIL_OK && board;
+         count++) {
+        check(board, size);
+        efil_board_free(board);
+    }
+    efil_reader_free(reader);
+    return 0;
+}

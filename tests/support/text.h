@@ -1,0 +1,17 @@
+/* Boards to and from the bytes of a file. */
+#ifndef TESTS_SUPPORT_TEXT_H
+#define TESTS_SUPPORT_TEXT_H
+
+#include "core/memory.h"
+
+efil_board *board_of_text(const char *text);
+/* The first board in the bytes. */
+efil_status read_first_board(const void *bytes, size_t size, const efil_budget *budget, efil_board **board,
+                             efil_error *error);
+/* These are valid until the next call of either. */
+const efil_bytes *bytes_of_board(const efil_board *board, efil_format format);
+const char *text_of_board(const efil_board *board, efil_format format);
+/* "population left top width height". It is valid until the next call. */
+const char *summary_of(const efil_board *board);
+
+#endif
