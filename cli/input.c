@@ -31,6 +31,7 @@ efil_status next_board(context *run, efil_board **board) {
         TRY(name_the_input(run, efil_reader_next(run->reader, budget_now(run), board, &run->error)));
         if (!*board || ++run->boards_read >= run->only_board) break;
         efil_board_free(*board);
+        *board = NULL;
     }
     return EFIL_OK;
 }
