@@ -1,0 +1,52 @@
+"""Reads a checkpoint as docs/long-runs.md describes it, for the benchmark and the tests."""
+import io
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+FIRST_LINE = b"efil checkpoint 1\n"
+
+
+@dataclass
+class Part:
+    number: int
+    nanoseconds: int
+    result: bytes
+
+
+@dataclass
+class Job:
+    fingerprint: int
+    title: str
+    parts: int
+    plan: bytes
+    finished: list[Part]
+
+
+class Unpacker(io.BytesIO):
+    def more(self) -> bool:
+        return self.tell() < len(self.getbuffer())
+
+    def number(self) -> int:
+        byte = self.read(1)[0]
+        return byte if byte < 0x80 else byte - 0x80 + (self.number() << 7)
+
+    def string(self) -> bytes:
+        return self.read(self.number())
+
+
+def read_job(fields: Unpacker) -> Job:
+    job = Job(fields.number(), fields.string().decode(), fields.number(), fields.string(), [])
+    while fields.more():
+        job.finished.append(Part(fields.number(), fields.number(), fields.string()))
+    return job
+
+
+def read_jobs(path: Path) -> list[Job]:
+    content = path.read_bytes()
+    if not content.startswith(FIRST_LINE) or zlib.crc32(content[:-4]).to_bytes(4, "little") != content[-4:]:
+        raise ValueError(f"{path} is not a whole checkpoint")
+    strings, jobs = Unpacker(content[len(FIRST_LINE):-4]), []
+    while strings.more():
+        jobs.append(read_job(Unpacker(strings.string())))
+    return jobs

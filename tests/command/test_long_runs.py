@@ -1,0 +1,183 @@
+"""Checkpoints and efil-mpi."""
+import contextlib
+import gzip
+import os
+import random
+import resource
+import shutil
+import signal
+import subprocess
+import sys
+import time
+import unittest
+from pathlib import Path
+
+from support import EFIL, ROOT, CommandTest
+
+sys.path.append(str(ROOT / "bench"))
+from checkpoint_file import read_jobs  # noqa: E402
+
+EFIL_MPI = Path(EFIL).with_name("efil-mpi")
+needs_mpi = unittest.skipUnless(EFIL_MPI.exists() and shutil.which("mpiexec.mpich"), "efil-mpi or MPICH is not here")
+# Loopback and shared memory only. MPICH does not free all that it allocates.
+MPI_ENVIRONMENT = {**os.environ, "UCX_TLS": "self,sm", "ASAN_OPTIONS": "detect_leaks=0"}
+
+
+def on_ranks(count):
+    return ["mpiexec.mpich", "-launcher", "fork", "-hosts", "127.0.0.1", "-iface", "lo", "-n", count, EFIL_MPI]
+
+
+def empty_tori(*sizes):
+    return "".join(f"{rows} {columns}\n0\n" for rows, columns in sizes) + "0 0\n"
+
+
+def ranks_of(launcher):
+    """The efil-mpi processes that descend from a process."""
+    with contextlib.suppress(OSError):
+        if Path(f"/proc/{launcher}/comm").read_text() == "efil-mpi\n":
+            yield launcher
+        for child in Path(f"/proc/{launcher}/task/{launcher}/children").read_text().split():
+            yield from ranks_of(int(child))
+
+
+class LongRunTest(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.saved = self.folder / "saved"
+        self.write("cases.in", empty_tori((5, 6), (7, 9), (4, 4), (6, 6)))
+        self.write("long.in", empty_tori((8, 10)))
+
+    def start(self, *command):
+        process = subprocess.Popen(list(map(str, command)), cwd=self.folder, env=MPI_ENVIRONMENT, text=True,
+                                   stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        self.addCleanup(process.communicate)
+        self.addCleanup(process.terminate)
+        return process
+
+    def finish(self, process, status=0):
+        output, errors = process.communicate(timeout=300)
+        self.assertEqual(process.returncode, status, errors)
+        return output, errors
+
+    def finished_parts(self):
+        """Each with the time that it took, in nanoseconds, which differs if it is done again."""
+        jobs = read_jobs(self.saved) if self.saved.exists() else []
+        return [(job.fingerprint, part.number, part.nanoseconds) for job in jobs for part in job.finished]
+
+    def wait_for_a_saved_part(self, process):
+        while not self.finished_parts():
+            self.assertIsNone(process.poll())
+            time.sleep(0.01)
+
+    def assert_survives_kills(self, program, arguments, victims, kills):
+        chance, start = random.Random(1), time.monotonic()
+        answer, _ = self.finish(self.start(*program, *arguments))
+        duration = time.monotonic() - start
+        arguments = [*arguments, "--checkpoint", self.saved]
+        while kills:
+            self.saved.unlink(missing_ok=True)
+            process = self.start(*program, *arguments, "--threads", chance.randint(1, 3))
+            time.sleep(chance.uniform(0, duration))
+            with contextlib.suppress(IndexError, ProcessLookupError):
+                os.kill(chance.choice(victims(process)), signal.SIGKILL)
+            process.communicate(timeout=300)
+            kills -= process.returncode != 0
+            before = self.finished_parts()
+            self.assertEqual(self.efil(*arguments, "--threads", chance.randint(1, 3)), answer)
+            after = self.finished_parts()
+            self.assertEqual(after[:len(before)], before)
+            self.assertEqual(len(after), sum(job.parts for job in read_jobs(self.saved)))
+
+
+class Checkpoints(LongRunTest):
+    def test_a_count_survives_kills(self):
+        self.assert_survives_kills([EFIL], ["count", "cases.in"], lambda process: [process.pid], 10)
+
+    def test_a_signal_saves(self):
+        for number in signal.SIGINT, signal.SIGTERM:
+            self.saved.unlink(missing_ok=True)
+            process = self.start(EFIL, "count", "long.in", "--checkpoint", "saved", "--threads", 1)
+            self.wait_for_a_saved_part(process)
+            process.send_signal(number)
+            output, errors = self.finish(process, -number)
+            self.assertEqual(output, "")
+            self.assertIn(f"saved holds {len(self.finished_parts())} of ", errors)
+
+    def test_runs_under_a_time_limit_add_up(self):
+        arguments, seconds = ["count", "cases.in", "--checkpoint", "saved", "--time"], 0.01
+        self.run_efil(*arguments, seconds, status=3)
+        while (process := self.start(EFIL, *arguments, seconds)).wait() == 3:
+            seconds *= 1.5
+        self.assertEqual(self.finish(process)[0], self.efil("count", "cases.in"))
+
+    def test_version_1_still_resumes(self):
+        shutil.copy(ROOT / "tests" / "data" / "empty-7x7-torus.checkpoint", self.saved)
+        before = self.finished_parts()
+        self.assertTrue(0 < len(before) < read_jobs(self.saved)[0].parts)
+        self.assertEqual(self.efil("count", "--checkpoint", "saved", stdin=empty_tori((7, 7))),
+                         "Case 1: 894378757414 possible ancestors.\n")
+        self.assertEqual(self.finished_parts()[:len(before)], before)
+
+    def test_another_problem_is_refused(self):
+        board = "5 6\n" + "..*...\n" * 5
+        self.efil("count", "--checkpoint", "saved", stdin=board)
+        content = self.saved.read_bytes()
+        for other, options in [(board.replace("*", "."), []), (board, ["--rule", "B36/S23"]), (board, ["--torus"])]:
+            self.assert_refused("saved: the checkpoint belongs to another problem", "count", "--checkpoint", "saved",
+                                *options, stdin=other)
+            self.assertEqual(self.saved.read_bytes(), content)
+
+    def test_what_is_no_checkpoint_is_refused(self):
+        self.assert_refused("cases.in: this is not a checkpoint", "count", "cases.in", "--checkpoint", "cases.in")
+        self.assert_refused("must be a plain file", "count", "cases.in", "--checkpoint", ".")
+        self.assert_refused("cannot write no/saved", "count", "long.in", "--checkpoint", "no/saved")
+        self.assert_refused("the same file", "count", "cases.in", "--checkpoint", "saved", "-o", "saved")
+
+    def test_a_full_disk_keeps_the_previous_checkpoint(self):
+        self.efil("count", "--checkpoint", "saved", stdin=empty_tori((5, 6)))
+        content, names = self.saved.read_bytes(), sorted(self.folder.iterdir())
+        room = len(content) + 5
+        result = self.run_efil("count", "cases.in", "--checkpoint", "saved", status=2,
+                               preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
+        self.assertRegex(result.stderr, "cannot write .*saved")
+        self.assertEqual(self.saved.read_bytes(), content)
+        self.assertEqual(sorted(self.folder.iterdir()), names)
+
+
+@needs_mpi
+class Cluster(LongRunTest):
+    def assert_ranks_agree(self, *arguments):
+        alone = self.run_efil(*arguments)
+        for ranks in 1, 2, 5:
+            self.assertEqual(self.finish(self.start(*on_ranks(ranks), *arguments)), (alone.stdout, alone.stderr))
+
+    def test_counts_agree(self):
+        self.write("cases.gz", gzip.compress((self.folder / "cases.in").read_bytes()))
+        self.assert_ranks_agree("count", "cases.gz")
+
+    def test_work_that_is_not_shared_is_printed_once(self):
+        self.assert_ranks_agree("step", ROOT / "examples" / "kata.txt")
+        self.assert_ranks_agree("count", "--help")
+
+    def test_errors_are_printed_once(self):
+        self.write("bad.in", "7 7\n0\n3 3\n1\n9 9\n")
+        for arguments in ["count", "bad.in"], ["count", "absent"], ["cuont"]:
+            alone = self.run_efil(*arguments, status=2)
+            self.assertEqual(self.finish(self.start(*on_ranks(3), *arguments), 2), (alone.stdout, alone.stderr))
+
+    def test_a_count_survives_the_death_of_a_rank(self):
+        self.assert_survives_kills(on_ranks(2), ["count", "cases.in"], lambda job: list(ranks_of(job.pid)), 10)
+
+    def test_a_signal_to_every_rank_saves(self):
+        process = self.start(*on_ranks(3), "count", "long.in", "--checkpoint", "saved")
+        self.wait_for_a_saved_part(process)
+        for rank in list(ranks_of(process.pid)):
+            os.kill(rank, signal.SIGTERM)
+        output, errors = self.finish(process, 128 + signal.SIGTERM)
+        self.assertEqual(output, "")
+        self.assertIn(f"saved holds {len(self.finished_parts())} of ", errors)
+
+    def test_a_time_limit_stops_every_rank(self):
+        output, errors = self.finish(self.start(*on_ranks(3), "count", "long.in", "--time", 0.5), 3)
+        self.assertEqual(output, "")
+        self.assertEqual(errors.count("time limit"), 1)
