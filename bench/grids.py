@@ -8,6 +8,7 @@ from pathlib import Path
 from harness import BUILD, EFIL, SCRATCH, baseline, best, main, peak_bytes, report, run
 
 LEVELS = ["auto", "scalar", "sse2", "avx2", "avx512", "neon"]
+SIZES = [(256, 256), (300, 300), (777, 555), (1024, 1024), (2048, 2048), (5000, 5000), (16384, 16384)]
 KATA = "4 8\n........\n....*...\n...**...\n........\n"
 
 
@@ -39,7 +40,7 @@ def kernels() -> None:
     """one core, as a share of the logic limit"""
     report("logic limit", logic_limit() / 1e9, "G cells/s")
     for simd in filter(has, ["avx512", "avx2"]):
-        for width, height in (256, 256), (300, 300), (777, 555), (1024, 1024), (2048, 2048), (5000, 5000), (16384, 16384):
+        for width, height in SIZES:
             for grid in "torus", "bounded":
                 measured = speed(width, height, grid, simd=simd)
                 target = 15 if simd == "avx2" else 50 if width <= 2048 else 40

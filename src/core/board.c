@@ -143,8 +143,8 @@ efil_status efil_board_box(const efil_board *board, efil_job *job, efil_rect *bo
     efil_box wide;
     EFIL_TRY(efil_board_survey(board, job, NULL, &wide));
     if (efil_box_to_rect(&wide, box)) return EFIL_OK;
-    efil_fail(job, EFIL_BAD_INPUT, "the pattern reaches past coordinate 2^61, which is too far for this");
-    return efil_failure(job);
+    return efil_fail(job, EFIL_BAD_INPUT,
+                     "the pattern reaches past coordinate 2^61, which is too far for this");
 }
 
 efil_status efil_board_extent(const efil_board *board, efil_job *job, efil_rect *frame) {

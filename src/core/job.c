@@ -65,7 +65,7 @@ static efil_status record(efil_job *job, efil_status status, uint64_t line, cons
     return status;
 }
 
-efil_status efil_fail(efil_job *job, efil_status status, const char *format, ...) {
+efil_status(efil_fail)(efil_job *job, efil_status status, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     status = record(job, status, 0, NULL, format, arguments);
@@ -73,7 +73,7 @@ efil_status efil_fail(efil_job *job, efil_status status, const char *format, ...
     return status;
 }
 
-efil_status efil_fail_at(efil_job *job, uint64_t line, const char *format, ...) {
+efil_status(efil_fail_at)(efil_job *job, uint64_t line, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     efil_status status = record(job, EFIL_BAD_INPUT, line, NULL, format, arguments);
@@ -81,7 +81,7 @@ efil_status efil_fail_at(efil_job *job, uint64_t line, const char *format, ...) 
     return status;
 }
 
-efil_status efil_fail_system(efil_job *job, const char *format, ...) {
+efil_status(efil_fail_system)(efil_job *job, const char *format, ...) {
     char buffer[128];
     const char *cause = strerror_r(errno, buffer, sizeof buffer);
     va_list arguments;

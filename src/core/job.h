@@ -46,11 +46,17 @@ efil_status efil_fail_at(efil_job *job, uint64_t line, const char *format, ...)
 efil_status efil_fail_system(efil_job *job, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 static inline efil_status efil_job_status(const efil_job *job) { return atomic_load(&job->status); }
-/* For returning after a call that reported its failure only to the job: never EFIL_OK. */
-static inline efil_status efil_failure(const efil_job *job) {
-    efil_status status = efil_job_status(job);
+
+/* Lets compilers and analysers see that a failure is never EFIL_OK. */
+static inline efil_status efil_never_ok(efil_status status) {
     return status == EFIL_OK ? EFIL_INTERNAL_ERROR : status;
 }
+#define efil_fail(...) efil_never_ok(efil_fail(__VA_ARGS__))
+#define efil_fail_at(...) efil_never_ok(efil_fail_at(__VA_ARGS__))
+#define efil_fail_system(...) efil_never_ok(efil_fail_system(__VA_ARGS__))
+
+/* For returning after a call that reported its failure only to the job. */
+static inline efil_status efil_failure(const efil_job *job) { return efil_never_ok(efil_job_status(job)); }
 
 /* Whether to go on: fails on a deadline, a cancel or another thread's failure. It reads the clock, so call
  * it every 10 microseconds to 10 milliseconds, from any thread. */

@@ -29,7 +29,7 @@ efil_rule efil_rule_from_counts(unsigned birth, unsigned survival, unsigned neig
 bool efil_rule_counts(const efil_rule *rule, unsigned neighbours, uint16_t *birth, uint16_t *survival);
 
 /* One of the square's eight symmetries: 1 mirrors x, 2 mirrors y, and 4 then swaps them. */
-unsigned efil_neighbourhood_transform(unsigned neighbourhood, unsigned symmetry);
+unsigned efil_neighbourhood_transform(unsigned cells, unsigned symmetry);
 /* The rule under which a board with x and y swapped behaves as the board does under this one. */
 efil_rule efil_rule_transposed(const efil_rule *rule);
 bool efil_rule_has_symmetry(const efil_rule *rule, unsigned symmetry);

@@ -41,7 +41,7 @@ typedef struct conditions {
 
 static const char *read_counts(const char **text, unsigned letters[COUNTS], bool *has_letters) {
     const char *at = *text;
-    while (isdigit((unsigned char)*at)) {
+    while (*at >= '0' && *at <= '9') {
         int count = *at++ - '0';
         if (count > 8) return "a cell has at most 8 neighbours";
         bool excluded = *at == '-';
@@ -154,11 +154,10 @@ static const char *read_rule(char *text, efil_rule *rule) {
 }
 
 efil_status efil_rule_read(const char *text, size_t length, uint64_t line, efil_job *job, efil_rule *rule) {
-    char packed[LONGEST_RULE + 1];
+    char packed[LONGEST_RULE + 1] = {0};
     size_t size = 0;
     for (size_t i = 0; i < length && size < LONGEST_RULE; i++)
         if (!isspace((unsigned char)text[i])) packed[size++] = (char)(text[i] ? text[i] : '?');
-    packed[size] = '\0';
     const char *why = size == LONGEST_RULE ? "it is too long" : read_rule(packed, rule);
     if (!why) return EFIL_OK;
     return efil_fail_at(job, line, "unknown rule '%.*s': %s", length < 100 ? (int)length : 100, text,

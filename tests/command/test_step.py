@@ -30,7 +30,8 @@ class Step(CommandTest):
         self.assertEqual(self.efil("step", "-n", 0, "--plane", "-q", stdin=KATA), "2 2\n.*\n**\n")
 
     def test_every_gives_the_first_each_kth_and_the_last(self):
-        self.assertEqual(self.efil("step", "-n", 3, "--every", 2, stdin=BLINKER), "\n".join([BLINKER, BLINKER, UPRIGHT]))
+        self.assertEqual(self.efil("step", "-n", 3, "--every", 2, stdin=BLINKER),
+                         "\n".join([BLINKER, BLINKER, UPRIGHT]))
         self.assertEqual(self.efil("step", "-n", 3, "--every", 2, "--stats", stdin=BLINKER),
                          HEADER + "0,3,0,1,3,1\n2,3,0,1,3,1\n3,3,1,0,1,3\n")
 
@@ -82,7 +83,8 @@ class AgainstGolly(CommandTest):
         for seed, (grid, width, height) in enumerate([
                 ("P9,7", 9, 7), ("T9,7", 9, 7), ("T9+2,7", 9, 7), ("T9-4,7", 9, 7), ("T9,7+3", 9, 7), ("T9,7-1", 9, 7),
                 ("K9*,7", 9, 7), ("K9,7*", 9, 7), ("K9,7", 9, 7), ("K8*+1,7", 8, 7), ("K9,6*+1", 9, 6),
-                ("K9*+1,7", 9, 7), ("K8*+3,7", 8, 7), ("K8*-1,7", 8, 7), ("K8*+2,7", 8, 7), ("C9,7", 9, 7), ("S8", 8, 8)]):
+                ("K9*+1,7", 9, 7), ("K8*+3,7", 8, 7), ("K8*-1,7", 8, 7), ("K8*+2,7", 8, 7), ("C9,7", 9, 7),
+                ("S8", 8, 8)]):
             for rule in "B1357/S02468", "B3/S23":
                 self.assert_agree(f"{rule}:{grid}", width, height, 3, seed)
 
@@ -109,7 +111,8 @@ class Rules(CommandTest):
 
 class Soup(CommandTest):
     def test_a_seed_gives_the_same_board_everywhere(self):
-        self.assertEqual(self.efil("soup", "--size", "12x2", "--density", 0.35, "--seed", 7), "2 12\n........*..*\n.*....*.**..\n")
+        self.assertEqual(self.efil("soup", "--size", "12x2", "--density", 0.35, "--seed", 7),
+                         "2 12\n........*..*\n.*....*.**..\n")
 
     def test_without_a_seed_boards_differ(self):
         self.assertNotEqual(self.efil("soup"), self.efil("soup"))
@@ -132,7 +135,8 @@ class Usage(CommandTest):
                 ("does not take --all", "step", "--all"), ("cannot be combined", "step", "--torus", "--plane"),
                 ("not one of", "step", "--engine", "warp"), ("such as 512M", "step", "--memory", "4Q"),
                 ("unknown rule", "step", "--rule", "B9"), ("unexpected argument", "step", "a", "b"),
-                ("gone.txt: .*No such file", "step", "gone.txt"), ("Is a directory", "step", "."), ("command is needed",)]:
+                ("gone.txt: .*No such file", "step", "gone.txt"), ("Is a directory", "step", "."),
+                ("command is needed",)]:
             self.assert_refused("^efil: .*" + message, *arguments, stdin=KATA)
 
     def test_a_file_name_cannot_drive_the_terminal(self):
