@@ -127,7 +127,7 @@ static void threads_change_nothing(void **unused) {
 static void hashlife_stays_within_its_memory(void **unused) {
     (void)unused;
     efil_random random = {2};
-    for (size_t memory = 200 << 10; memory < 1 << 20; memory *= 2)
+    for (size_t memory = 300 << 10; memory < 2 << 20; memory *= 2)
         assert_agrees(random_board(&random, 200, 200, 0.4, NULL, EFIL_PLANE), EFIL_ENGINE_HASHLIFE,
                       (efil_budget){.memory = memory}, 777, 2);
 }
@@ -139,7 +139,7 @@ static void a_pattern_too_large_for_the_memory_is_an_error(void **unused) {
     efil_int generations = efil_int_of(1000000);
     for (int i = 0; i < ENGINE_COUNT; i++) {
         efil_run *run = run_of(board, ENGINES[i]);
-        assert_int_equal(efil_run_advance(run, &generations, &(efil_budget){.memory = 150 << 10}, NULL),
+        assert_int_equal(efil_run_advance(run, &generations, &(efil_budget){.memory = 250 << 10}, NULL),
                          EFIL_OUT_OF_MEMORY);
         efil_run_free(run);
         run = run_of(board, ENGINES[i]);

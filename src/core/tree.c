@@ -58,13 +58,14 @@ static void fill_slots(efil_layer *layer, int level) {
 efil_status efil_layer_resize(efil_layer *layer, int level, size_t capacity, efil_job *job) {
     if (capacity > EFIL_LAYER_MAX_CAPACITY)
         return efil_fail(job, EFIL_OUT_OF_MEMORY, "the pattern has over 2^30 distinct squares of one size");
-    efil_release(job, layer->slots);
-    layer->slots = NULL;
     void *items = efil_resize(job, layer->items, capacity, item_size(level));
     if (!items) return efil_failure(job);
     layer->items = items;
-    layer->slots = efil_alloc(job, slots_for(capacity), sizeof *layer->slots);
-    if (!layer->slots) return efil_failure(job);
+    /* Clearing the old table is cheaper than having the system clear a new one. */
+    if (layer->slots) memset(layer->slots, 0, layer->slot_count * sizeof *layer->slots);
+    uint32_t *slots = efil_resize(job, layer->slots, slots_for(capacity), sizeof *slots);
+    if (!slots) return efil_failure(job);
+    layer->slots = slots;
     layer->capacity = (uint32_t)capacity;
     layer->slot_count = (uint32_t)slots_for(capacity);
     layer->node_mask = UINT32_MAX >> __builtin_clz(layer->capacity - 1);
@@ -81,7 +82,7 @@ efil_status efil_tree_reach_level(efil_tree *tree, int level, efil_job *job) {
     if (!layers) return efil_failure(job);
     tree->layers = layers;
     while (tree->top_level < level) {
-        /* Zeroed memory is the empty node, whose future is empty too. */
+        /* Zeroed memory is the empty node. */
         efil_layer *layer = &layers[++tree->top_level];
         layer->count = 1;
         EFIL_TRY(efil_layer_resize(layer, tree->top_level, FIRST_CAPACITY, job));

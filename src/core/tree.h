@@ -31,10 +31,8 @@ typedef struct efil_quad {
 
 typedef struct efil_branch {
     efil_quad quad;
-    efil_node future; /* HashLife's; EFIL_UNKNOWN_FUTURE in a new node */
+    uint32_t memo; /* HashLife's; 0 in a new node */
 } efil_branch;
-
-#define EFIL_UNKNOWN_FUTURE UINT32_MAX
 
 /* The nodes of one level, and their hash table (tree_layer.h). */
 typedef struct efil_layer {

@@ -53,7 +53,7 @@ static inline efil_node efil_layer_intern(efil_layer *layer, efil_quad quad, uin
         efil_node node = layer->slots[slot] ^ tag;
         if (node <= layer->node_mask && !memcmp(&layer->branches[node].quad, &quad, sizeof quad)) return node;
     }
-    layer->branches[layer->count] = (efil_branch){quad, EFIL_UNKNOWN_FUTURE};
+    layer->branches[layer->count] = (efil_branch){quad, 0};
     layer->slots[slot] = tag | layer->count;
     return layer->count++;
 }

@@ -10,21 +10,30 @@
 /* An array below this size may be copied when it grows, so that for a moment it is there twice. */
 enum { COPIED_BYTES = 1 << 18, BLOCK_HEADERS = 256 };
 
+/* Below this capacity a level grows fourfold, to save rebuilding its table. */
+enum { SMALL_CAPACITY = 1 << 13 };
+
 /* Whether growing takes no more than one `share` of the memory that is left. */
 static bool affordable(efil_job *job, size_t old_bytes, size_t new_bytes, size_t share) {
     size_t extra = new_bytes - old_bytes + (old_bytes < COPIED_BYTES ? old_bytes : COPIED_BYTES);
     return extra + BLOCK_HEADERS <= efil_memory_left(job) / share;
 }
 
-/* Calls `visit` on every place outside the nodes that holds a node of `level`. Frames that the recursion has
- * left count too: they keep the latest work. */
+/* Calls `visit` on every place outside the nodes that holds a node of `level`. */
 static void visit_held(efil_hashlife *life, int level, void (*visit)(const efil_layer *, efil_node *)) {
     efil_layer *layer = &life->tree->layers[level];
     if (level == life->tree->level) visit(layer, &life->tree->root);
-    for (int i = 0; i < 9; i++) {
-        if (level + 1 < life->frame_count) visit(layer, &life->frames[level + 1].parts[i]);
-        if (level + 2 < life->frame_count) visit(layer, &life->frames[level + 2].futures[i]);
-    }
+    if (level + 1 >= life->frame_count) return;
+    efil_frame *frame = &life->frames[level + 1];
+    for (uint32_t i = 0; i < frame->unknown_count; i++) visit(layer, &frame->unknown[i]);
+    if (level + 2 >= life->frame_count) return;
+    frame++;
+    for (uint32_t i = 0; i < frame->unknown_count; i++) visit(layer, &frame->found[i]);
+    for (uint32_t i = 0; i < frame->future_count; i++) visit(layer, &frame->futures[i]);
+}
+
+static bool knows_future(const efil_branch *branch) {
+    return branch->memo && branch->memo < EFIL_MEMO_LISTED;
 }
 
 static void mark(const efil_layer *layer, efil_node *node) { layer->slots[*node] = 1; }
@@ -47,20 +56,20 @@ static size_t mark_all(efil_hashlife *life, bool keep_futures) {
             if (!layer->slots[node] || level == EFIL_LEAF_LEVEL) continue;
             efil_branch *branch = &layer->branches[node];
             for (int corner = 0; corner < 4; corner++) mark(layer - 1, &branch->quad.child[corner]);
-            if (keep_futures && branch->future != EFIL_UNKNOWN_FUTURE) mark(layer - 1, &branch->future);
+            if (keep_futures && knows_future(branch)) mark(layer - 1, &(efil_node){branch->memo - 1});
         }
         bytes += efil_layer_bytes(level, marked);
     }
     return bytes;
 }
 
-/* A node that is not marked gets EFIL_UNKNOWN_FUTURE for its number, so whatever had it for a future forgets.
+/* A node that is not marked gets UINT32_MAX for its number, so whatever had it for a future forgets.
  */
 static void compact(efil_layer *layer, int level) {
     efil_node kept = 0;
     for (efil_node node = 0; node < layer->count; node++) {
         if (!layer->slots[node]) {
-            layer->slots[node] = EFIL_UNKNOWN_FUTURE;
+            layer->slots[node] = UINT32_MAX;
             continue;
         }
         if (level == EFIL_LEAF_LEVEL) {
@@ -68,7 +77,7 @@ static void compact(efil_layer *layer, int level) {
         } else {
             efil_branch branch = layer->branches[node];
             for (int corner = 0; corner < 4; corner++) renumber(layer - 1, &branch.quad.child[corner]);
-            if (branch.future != EFIL_UNKNOWN_FUTURE) renumber(layer - 1, &branch.future);
+            branch.memo = knows_future(&branch) ? layer[-1].slots[branch.memo - 1] + 1 : 0;
             layer->branches[kept] = branch;
         }
         layer->slots[node] = kept++;
@@ -89,43 +98,46 @@ static efil_status collect(efil_hashlife *life) {
         compact(&tree->layers[level], level);
         visit_held(life, level, renumber);
     }
+    /* The tables go first, to leave room for copying small arrays as they shrink. */
     for (int level = EFIL_LEAF_LEVEL; level <= tree->top_level; level++) {
         efil_release(life->job, tree->layers[level].slots);
         tree->layers[level].slots = NULL;
     }
     for (int level = EFIL_LEAF_LEVEL; level <= tree->top_level; level++) {
         efil_layer *layer = &tree->layers[level];
-        size_t roomy = layer->count + layer->count / 8 + EFIL_HASHLIFE_ROOM;
-        size_t trimmed = roomy > layer->capacity && layer->capacity >= layer->count + EFIL_HASHLIFE_ROOM
-                             ? layer->capacity
-                             : roomy;
-        EFIL_TRY(efil_layer_resize(layer, level, trimmed, life->job));
+        size_t trimmed = layer->count + layer->count / 8 + EFIL_HASHLIFE_PARTS;
+        EFIL_TRY(efil_layer_resize(layer, level, trimmed < layer->capacity ? trimmed : layer->capacity,
+                                   life->job));
     }
     return efil_check(life->job);
 }
 
-efil_status efil_hashlife_grow_layer(efil_hashlife *life, int level) {
+bool efil_hashlife_grow_layer(efil_hashlife *life, int level, size_t room) {
     efil_layer *layer = &life->tree->layers[level];
     size_t now = layer->capacity, bytes = efil_layer_bytes(level, now);
-    size_t ample = now < 1 << 12 ? 4 * now : 2 * now, modest = now + now / 4 + EFIL_HASHLIFE_ROOM;
-    if (ample <= EFIL_LAYER_MAX_CAPACITY && affordable(life->job, bytes, efil_layer_bytes(level, ample), 2))
-        return efil_layer_resize(layer, level, ample, life->job);
-    if (modest <= EFIL_LAYER_MAX_CAPACITY && affordable(life->job, bytes, efil_layer_bytes(level, modest), 1))
-        return efil_layer_resize(layer, level, modest, life->job);
-    return collect(life);
+    size_t capacity = (now < SMALL_CAPACITY ? 4 * now : 2 * now) + room;
+    if (!affordable(life->job, bytes, efil_layer_bytes(level, capacity), 2)) capacity = now + now / 4 + room;
+    if (capacity > EFIL_LAYER_MAX_CAPACITY ||
+        !affordable(life->job, bytes, efil_layer_bytes(level, capacity), 1)) {
+        if (collect(life) != EFIL_OK) return false;
+        if (layer->capacity - layer->count >= room) return true;
+        capacity = layer->count + layer->count / 8 + room;
+    }
+    return efil_layer_resize(layer, level, capacity, life->job) == EFIL_OK;
 }
 
-efil_status efil_hashlife_grow_briefs(efil_hashlife *life, int level) {
+bool efil_hashlife_grow_briefs(efil_hashlife *life, int level) {
     efil_frame *frame = &life->frames[level];
     const efil_layer *layer = &life->tree->layers[level];
-    if (!affordable(life->job, frame->brief_count * sizeof(efil_node), layer->capacity * sizeof(efil_node),
-                    1))
-        EFIL_TRY(collect(life));
-    efil_node *briefs = efil_resize(life->job, frame->briefs, layer->capacity, sizeof *briefs);
-    if (!briefs) return efil_failure(life->job);
+    size_t size = sizeof *frame->briefs;
+    if (!affordable(life->job, frame->brief_count * size, layer->capacity * size, 1) &&
+        collect(life) != EFIL_OK)
+        return false;
+    uint32_t *briefs = efil_resize(life->job, frame->briefs, layer->capacity, size);
+    if (!briefs) return false;
     frame->briefs = briefs;
     frame->brief_count = layer->capacity;
-    return EFIL_OK;
+    return true;
 }
 
 void efil_hashlife_forget_briefs(efil_hashlife *life, int from_level) {

@@ -1,179 +1,212 @@
 /* The recursion. Nine overlapping parts of a node are advanced by half of its time; their futures make four
- * more parts, which are advanced by the other half. Each function returns false when the job has failed.
+ * more parts, which are advanced by the other half.
  *
- * A node is passed as its place in a frame, since any call may collect garbage and renumber it. */
+ * Nodes of one level never wait for each other, so they go through each stage in batches: the time is in the
+ * cache misses of lookups, and those of a batch overlap.
+ *
+ * Whatever may make room may also collect garbage and renumber every node, so nodes are held in frames across
+ * such calls. Each function that returns a bool returns false when the job has failed. */
 #include "forward/hashlife/hashlife.h"
 
 #include "core/integer.h"
 #include "core/tree_layer.h"
 
-enum { FUTURES_PER_CHECK = 1024 };
+enum { BATCH = EFIL_HASHLIFE_BATCH, FUTURES_PER_CHECK = 2048 };
 
-static inline efil_quad quad_of(efil_node nw, efil_node ne, efil_node sw, efil_node se) {
-    return (efil_quad){{nw, ne, sw, se}};
-}
+/* A node's parts are its four children and, in this order, five squares between them. */
+enum { NW, NE, SW, SE };
+enum { NORTH, WEST, MIDDLE, EAST, SOUTH };
 
-/* The hashes come first so that the cache misses of the lookups overlap. */
-static inline __attribute__((always_inline)) void intern_all(efil_layer *layer, const efil_quad *quads,
-                                                             int count, efil_node *nodes) {
-    uint64_t hashes[5];
-    for (int i = 0; i < count; i++) {
+#define NOT_INLINE __attribute__((noinline)) /* keeps large arrays out of the recursion's stack frames */
+
+typedef uint32_t quad_vector __attribute__((vector_size(sizeof(efil_quad)), aligned(4), may_alias));
+
+static void intern_all(efil_layer *layer, const efil_quad *quads, size_t count, efil_node *restrict nodes) {
+    efil_layer table = *layer;
+    uint64_t hashes[5 * BATCH];
+    for (size_t i = 0; i < count; i++) {
         hashes[i] = efil_quad_hash(quads[i]);
-        __builtin_prefetch(&layer->slots[efil_layer_home(layer, hashes[i])]);
+        __builtin_prefetch(&table.slots[efil_layer_home(&table, hashes[i])]);
     }
-    for (int i = 0; i < count; i++) nodes[i] = efil_layer_intern(layer, quads[i], hashes[i]);
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(
+            &table.branches[table.slots[efil_layer_home(&table, hashes[i])] & table.node_mask]);
+    for (size_t i = 0; i < count; i++) nodes[i] = efil_layer_intern(&table, quads[i], hashes[i]);
+    layer->count = table.count;
 }
 
-/* A frame's parts, and their futures, are in this order. */
-enum { NW, NE, SW, SE, NORTH, WEST, MIDDLE, EAST, SOUTH };
-
-static inline void find_nine_parts(efil_layer *below, efil_quad quad, efil_node parts[9]) {
-    const efil_node *nw = below->branches[quad.child[NW]].quad.child,
-                    *ne = below->branches[quad.child[NE]].quad.child;
-    const efil_node *sw = below->branches[quad.child[SW]].quad.child,
-                    *se = below->branches[quad.child[SE]].quad.child;
-    const efil_quad between[5] = {
-        quad_of(nw[NE], ne[NW], nw[SE], ne[SW]), quad_of(nw[SW], nw[SE], sw[NW], sw[NE]),
-        quad_of(nw[SE], ne[SW], sw[NE], se[NW]), quad_of(ne[SW], ne[SE], se[NW], se[NE]),
-        quad_of(sw[NE], se[NW], sw[SE], se[SW])};
-    memcpy(parts, quad.child, sizeof quad);
-    intern_all(below, between, 5, parts + NORTH);
+/* Lists every node's children, and then every node's squares between. */
+static NOT_INLINE void find_nine_parts(efil_layer *layer, const efil_node *nodes, size_t count,
+                                       efil_node *parts) {
+    efil_layer *below = layer - 1;
+    efil_quad between[5 * BATCH];
+    for (size_t i = 0; i < count; i++) {
+        efil_quad quad = layer->branches[nodes[i]].quad;
+        memcpy(parts + 4 * i, &quad, sizeof quad);
+        quad_vector child[4], *five = (quad_vector *)(between + 5 * i);
+        for (int corner = 0; corner < 4; corner++)
+            child[corner] = *(quad_vector *)&below->branches[quad.child[corner]].quad;
+        quad_vector north = __builtin_shufflevector(child[NW], child[NE], NE, 4 + NW, SE, 4 + SW);
+        quad_vector south = __builtin_shufflevector(child[SW], child[SE], NE, 4 + NW, SE, 4 + SW);
+        five[NORTH] = north;
+        five[WEST] = __builtin_shufflevector(child[NW], child[SW], SW, SE, 4 + NW, 4 + NE);
+        five[MIDDLE] = __builtin_shufflevector(north, south, SW, SE, 4 + NW, 4 + NE);
+        five[EAST] = __builtin_shufflevector(child[NE], child[SE], SW, SE, 4 + NW, 4 + NE);
+        five[SOUTH] = south;
+    }
+    intern_all(below, between, 5 * count, parts + 4 * count);
 }
 
-static inline void group_in_fours(const efil_node nine[9], efil_quad fours[4]) {
-    fours[NW] = quad_of(nine[NW], nine[NORTH], nine[WEST], nine[MIDDLE]);
-    fours[NE] = quad_of(nine[NORTH], nine[NE], nine[MIDDLE], nine[EAST]);
-    fours[SW] = quad_of(nine[WEST], nine[MIDDLE], nine[SW], nine[SOUTH]);
-    fours[SE] = quad_of(nine[MIDDLE], nine[EAST], nine[SOUTH], nine[SE]);
+/* `nines` is in the order of find_nine_parts. */
+static void group_in_fours(const efil_node *nines, size_t count, efil_quad *fours) {
+    for (size_t i = 0; i < count; i++, fours += 4) {
+        const efil_node *corner = nines + 4 * i, *between = nines + 4 * count + 5 * i;
+        fours[NW] = (efil_quad){{corner[NW], between[NORTH], between[WEST], between[MIDDLE]}};
+        fours[NE] = (efil_quad){{between[NORTH], corner[NE], between[MIDDLE], between[EAST]}};
+        fours[SW] = (efil_quad){{between[WEST], between[MIDDLE], corner[SW], between[SOUTH]}};
+        fours[SE] = (efil_quad){{between[MIDDLE], between[EAST], between[SOUTH], corner[SE]}};
+    }
 }
 
-static efil_node middle_of_leaves(efil_hashlife *life, efil_quad block, int generations) {
+static NOT_INLINE void find_four_parts(efil_layer *below, size_t count, efil_frame *frame) {
+    efil_quad fours[4 * BATCH];
+    group_in_fours(frame->futures, count, fours);
+    intern_all(below, fours, 4 * count, frame->parts);
+}
+
+static void advance_leaves(efil_hashlife *life, const efil_quad *blocks, size_t count, int generations,
+                           efil_node *middles) {
     efil_layer *layer = &life->tree->layers[EFIL_LEAF_LEVEL];
-    efil_leaf middle;
-    if (!life->leaf_middle(&life->window, &life->circuit, layer->leaves, block, generations, &middle))
-        return 0;
-    return efil_layer_intern_leaf(layer, &middle);
+    for (size_t i = 0; i < count; i++) {
+        for (int corner = 0; corner < 4 && i + 1 < count; corner++) {
+            const efil_leaf *next = &layer->leaves[blocks[i + 1].child[corner]];
+            __builtin_prefetch(next->rows);
+            __builtin_prefetch(next->rows + EFIL_LEAF_SIDE / 2);
+        }
+        efil_leaf middle;
+        bool live =
+            life->leaf_middle(&life->window, &life->circuit, layer->leaves, blocks[i], generations, &middle);
+        middles[i] = live ? efil_layer_intern_leaf(layer, &middle) : 0;
+    }
 }
 
-/* The middle of four nodes of `level`, as they are. */
-static efil_node middle_of(efil_hashlife *life, int level, efil_quad four) {
-    if (!(four.child[NW] | four.child[NE] | four.child[SW] | four.child[SE])) return 0;
-    if (level == EFIL_LEAF_LEVEL) return middle_of_leaves(life, four, 0);
-    efil_quad middle;
-    for (int corner = 0; corner < 4; corner++)
-        middle.child[corner] = efil_tree_children(life->tree, level, four.child[corner])[SE - corner];
-    return efil_layer_intern(&life->tree->layers[level], middle, efil_quad_hash(middle));
+static NOT_INLINE bool advance_blocks(efil_hashlife *life, const efil_node *nodes, size_t count, bool brief,
+                                      efil_node *futures) {
+    if (!efil_hashlife_make_room(life, EFIL_LEAF_LEVEL, count)) return false;
+    efil_quad blocks[BATCH];
+    for (size_t i = 0; i < count; i++)
+        blocks[i] = life->tree->layers[EFIL_BLOCK_LEVEL].branches[nodes[i]].quad;
+    enum { WHOLE = EFIL_LEAF_SIDE / 2 };
+    advance_leaves(life, blocks, count, brief ? (int)(life->step.words[0] % WHOLE) : WHOLE, futures);
+    return true;
 }
 
-static bool begin_future(efil_hashlife *life, int level) {
-    return (++life->found % FUTURES_PER_CHECK || efil_check(life->job) == EFIL_OK) &&
-           efil_hashlife_make_room(life, level - 1) == EFIL_OK;
+/* In place of a second half, when no time is left for one. The futures are of `level`. */
+static NOT_INLINE void take_middles(efil_hashlife *life, int level, size_t count, efil_frame *frame) {
+    efil_quad fours[4 * BATCH];
+    group_in_fours(frame->futures, count, fours);
+    if (level == EFIL_LEAF_LEVEL) {
+        advance_leaves(life, fours, 4 * count, 0, frame->futures);
+        return;
+    }
+    for (efil_quad *four = fours; four < fours + 4 * count; four++)
+        for (int corner = 0; corner < 4; corner++)
+            four->child[corner] = efil_tree_children(life->tree, level, four->child[corner])[SE - corner];
+    intern_all(&life->tree->layers[level], fours, 4 * count, frame->futures);
 }
 
-/* Joins the four futures that the frame has found. */
-static inline efil_node finish_future(efil_layer *below, const efil_frame *frame) {
-    efil_quad quad = quad_of(frame->futures[NW], frame->futures[NE], frame->futures[SW], frame->futures[SE]);
-    return efil_layer_intern(below, quad, efil_quad_hash(quad));
+static inline uint32_t *memo_of(const efil_hashlife *life, int level, efil_node node, bool brief) {
+    return brief ? &life->frames[level].briefs[node] : &life->tree->layers[level].branches[node].memo;
 }
 
-static bool find_future(efil_hashlife *life, int level, const efil_node *node);
+/* Takes the known futures of a frame's parts, which are of `level`, and lists each other part once.
+ * Returns how many parts have to wait. */
+static inline size_t recall_futures(efil_hashlife *life, int level, size_t count, bool brief,
+                                    efil_frame *frame) {
+    size_t waiting = 0;
+    uint32_t unknown = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t memo = *memo_of(life, level, frame->parts[i], brief);
+        frame->futures[i] = memo - (memo != 0);
+        frame->waiting[waiting].part = (uint16_t)i;
+        waiting += !memo;
+    }
+    for (size_t i = 0; i < waiting; i++) {
+        efil_node part = frame->parts[frame->waiting[i].part];
+        uint32_t *memo = memo_of(life, level, part, brief);
+        bool first = !*memo;
+        *memo = first ? EFIL_MEMO_LISTED | unknown : *memo;
+        frame->unknown[unknown] = part;
+        frame->found[unknown] = 0;
+        frame->waiting[i].place = (uint16_t)*memo;
+        unknown += first;
+    }
+    frame->future_count = (uint32_t)count;
+    frame->unknown_count = unknown;
+    return waiting;
+}
 
-static inline __attribute__((always_inline)) bool advance_parts(efil_hashlife *life, int level,
-                                                                efil_frame *frame, int count) {
-    const efil_layer *below = &life->tree->layers[level - 1];
-    for (int i = 0; i < count; i++) {
-        if (below->branches[frame->parts[i]].future == EFIL_UNKNOWN_FUTURE &&
-            !find_future(life, level - 1, &frame->parts[i]))
+static bool find_futures(efil_hashlife *life, int level, const efil_node *nodes, size_t count, bool brief,
+                         efil_node *futures);
+
+/* Fills the futures in the frame of `level` from its parts. */
+static bool advance_parts(efil_hashlife *life, int level, size_t count, bool brief) {
+    efil_frame *frame = &life->frames[level];
+    size_t waiting = brief ? recall_futures(life, level - 1, count, true, frame)
+                           : recall_futures(life, level - 1, count, false, frame);
+    for (size_t first = 0; first < frame->unknown_count; first += BATCH) {
+        size_t batch = frame->unknown_count - first < BATCH ? frame->unknown_count - first : BATCH;
+        if (!find_futures(life, level - 1, frame->unknown + first, batch, brief, frame->found + first))
             return false;
-        frame->futures[i] = below->branches[frame->parts[i]].future;
+        if (brief && !efil_hashlife_cover_briefs(life, level - 1)) return false;
+        for (size_t i = first; i < first + batch; i++)
+            *memo_of(life, level - 1, frame->unknown[i], brief) = frame->found[i] + 1;
     }
+    for (size_t i = 0; i < waiting; i++)
+        frame->futures[frame->waiting[i].part] = frame->found[frame->waiting[i].place];
+    frame->unknown_count = 0;
     return true;
 }
 
-static inline __attribute__((always_inline)) void find_four_parts(efil_layer *below, efil_frame *frame) {
-    efil_quad fours[4];
-    group_in_fours(frame->futures, fours);
-    intern_all(below, fours, 4, frame->parts);
+/* Makes room for new parts of `level`, and for their brief futures if those are wanted. */
+static inline bool prepare_parts(efil_hashlife *life, int level, size_t count, bool brief) {
+    return efil_hashlife_make_room(life, level, count) && (!brief || efil_hashlife_cover_briefs(life, level));
 }
 
-static bool find_future(efil_hashlife *life, int level, const efil_node *node) {
-    if (!begin_future(life, level)) return false;
-    efil_layer *layer = &life->tree->layers[level], *below = layer - 1;
-    if (level == EFIL_BLOCK_LEVEL) {
-        layer->branches[*node].future =
-            middle_of_leaves(life, layer->branches[*node].quad, EFIL_LEAF_SIDE / 2);
-        return true;
-    }
+/* In a brief step a whole half comes before the lower bits, so that whole futures start at round times, and
+ * recur. */
+static bool find_futures(efil_hashlife *life, int level, const efil_node *nodes, size_t count, bool brief,
+                         efil_node *futures) {
+    life->found += count;
+    if (life->found % FUTURES_PER_CHECK < count && efil_check(life->job) != EFIL_OK) return false;
+    if (level == EFIL_BLOCK_LEVEL) return advance_blocks(life, nodes, count, brief, futures);
+    efil_layer *layer = &life->tree->layers[level];
     efil_frame *frame = &life->frames[level];
-    find_nine_parts(below, layer->branches[*node].quad, frame->parts);
-    if (!advance_parts(life, level, frame, 9)) return false;
-    find_four_parts(below, frame);
-    if (!advance_parts(life, level, frame, 4)) return false;
-    layer->branches[*node].future = finish_future(below, frame);
-    return true;
-}
+    bool first_is_brief = brief && !efil_int_bit(&life->step, (unsigned)level - 3);
+    bool has_second_half = !brief || (!first_is_brief && life->lowest_bit < level - 3);
 
-/* In place of a second half, when no time is left for one. */
-static bool take_middles(efil_hashlife *life, int level, efil_frame *frame) {
-    if (efil_hashlife_make_room(life, level - 2) != EFIL_OK) return false;
-    efil_quad fours[4];
-    group_in_fours(frame->futures, fours);
-    for (int corner = 0; corner < 4; corner++)
-        frame->futures[corner] = middle_of(life, level - 2, fours[corner]);
-    return true;
-}
-
-static bool brief_future(efil_hashlife *life, int level, const efil_node *node, efil_node *future);
-
-static bool advance_parts_briefly(efil_hashlife *life, int level, efil_frame *frame, int count) {
-    for (int i = 0; i < count; i++)
-        if (!brief_future(life, level - 1, &frame->parts[i], &frame->futures[i])) return false;
-    return true;
-}
-
-/* A whole half comes before the step's lower bits, so that whole futures start at round times and recur. */
-static bool find_brief_future(efil_hashlife *life, int level, const efil_node *node, efil_node *future) {
-    if (!begin_future(life, level)) return false;
-    efil_layer *layer = &life->tree->layers[level], *below = layer - 1;
-    if (level == EFIL_BLOCK_LEVEL) {
-        int generations = (int)(life->step.words[0] % (EFIL_LEAF_SIDE / 2));
-        *future = middle_of_leaves(life, layer->branches[*node].quad, generations);
-        return true;
+    if (!prepare_parts(life, level - 1, 5 * count, first_is_brief)) return false;
+    find_nine_parts(layer, nodes, count, frame->parts);
+    if (!advance_parts(life, level, 9 * count, first_is_brief)) return false;
+    if (has_second_half) {
+        if (!prepare_parts(life, level - 1, 4 * count, brief)) return false;
+        find_four_parts(layer - 1, count, frame);
+        if (!advance_parts(life, level, 4 * count, brief)) return false;
+    } else {
+        if (!efil_hashlife_make_room(life, level - 2, 4 * count)) return false;
+        take_middles(life, level - 2, count, frame);
     }
-    efil_frame *frame = &life->frames[level];
-    find_nine_parts(below, layer->branches[*node].quad, frame->parts);
-    bool has_whole = efil_int_bit(&life->step, (unsigned)level - 3),
-         has_lower_bits = life->lowest_bit < level - 3;
-    if (!(has_whole ? advance_parts(life, level, frame, 9) : advance_parts_briefly(life, level, frame, 9)))
-        return false;
-    if (has_whole && has_lower_bits) {
-        find_four_parts(below, frame);
-        if (!advance_parts_briefly(life, level, frame, 4)) return false;
-    } else if (!take_middles(life, level, frame)) {
-        return false;
-    }
-    *future = finish_future(below, frame);
-    return true;
-}
-
-/* `future` is a place in a frame too. */
-static bool brief_future(efil_hashlife *life, int level, const efil_node *node, efil_node *future) {
-    efil_frame *frame = &life->frames[level];
-    if (!*node || (*node < frame->brief_count && frame->briefs[*node])) {
-        *future = *node ? frame->briefs[*node] - 1 : 0;
-        return true;
-    }
-    if (!find_brief_future(life, level, node, future)) return false;
-    if (*node >= frame->brief_count && efil_hashlife_grow_briefs(life, level) != EFIL_OK) return false;
-    frame->briefs[*node] = *future + 1;
+    if (!efil_hashlife_make_room(life, level - 1, count)) return false;
+    intern_all(layer - 1, (const efil_quad *)frame->futures, count, futures);
+    frame->future_count = 0;
     return true;
 }
 
 efil_status efil_hashlife_step_root(efil_hashlife *life) {
     efil_tree *tree = life->tree;
-    efil_node *future = &life->frames[tree->level + 1].futures[0];
-    if (!brief_future(life, tree->level, &tree->root, future)) return efil_failure(life->job);
-    tree->root = *future;
+    efil_node future;
+    if (!find_futures(life, tree->level, &tree->root, 1, true, &future)) return efil_failure(life->job);
+    tree->root = future;
     tree->level--;
     return EFIL_OK;
 }

@@ -40,8 +40,8 @@ static efil_node join(efil_tree *tree, int level, efil_quad quad) {
 static efil_status widen_root(efil_hashlife *life) {
     efil_tree *tree = life->tree;
     EFIL_TRY(efil_tree_reach_level(tree, tree->level + 1, life->job));
-    EFIL_TRY(efil_hashlife_make_room(life, tree->level));
-    EFIL_TRY(efil_hashlife_make_room(life, tree->level + 1));
+    if (!efil_hashlife_make_room(life, tree->level, 4) || !efil_hashlife_make_room(life, tree->level + 1, 1))
+        return efil_failure(life->job);
     efil_quad outer;
     for (int corner = 0; corner < 4; corner++) {
         efil_quad inner = {{0}};
@@ -69,16 +69,15 @@ static bool fits_middle(const efil_tree *tree, efil_quad *middle) {
 static efil_status narrow_root(efil_hashlife *life) {
     efil_tree *tree = life->tree;
     for (efil_quad middle;;) {
-        EFIL_TRY(efil_hashlife_make_room(life, tree->level - 1));
+        if (!efil_hashlife_make_room(life, tree->level - 1, 1)) return efil_failure(life->job);
         if (!fits_middle(tree, &middle)) return EFIL_OK;
         move_corner(tree, tree->level - 2, true);
         tree->root = join(tree, --tree->level, middle);
     }
 }
 
-/* The root's future is held in the frame above the root's own. */
 static efil_status reach_frames(efil_hashlife *life) {
-    int count = life->tree->level + 2;
+    int count = life->tree->level + 1;
     if (count <= life->frame_count) return EFIL_OK;
     efil_frame *frames = efil_resize(life->job, life->frames, (size_t)count, sizeof *frames);
     if (!frames) return efil_failure(life->job);

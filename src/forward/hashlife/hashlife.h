@@ -7,16 +7,25 @@
 #include "core/tree.h"
 #include "forward/window.h"
 
-/* The most nodes that finding one future adds to the level below. */
-enum { EFIL_HASHLIFE_ROOM = 10 };
+enum { EFIL_HASHLIFE_BATCH = 32, EFIL_HASHLIFE_PARTS = 9 * EFIL_HASHLIFE_BATCH };
 
-/* The recursion is inside at most one node of each level. What it holds there is kept here, where the
+/* A memo is 0 while a future is unknown, and then its number plus 1. In between, it is this bit and a place
+ * in a frame's `unknown`. */
+#define EFIL_MEMO_LISTED (UINT32_C(1) << 31)
+
+/* The recursion is inside at most one batch of each level. What it holds there is kept here, where the
  * collector can find and renumber it. */
 typedef struct efil_frame {
-    efil_node parts[9];   /* of the level below */
-    efil_node futures[9]; /* theirs */
-    efil_node *briefs;    /* by node of this level: its brief future plus 1, or 0 */
+    uint32_t future_count, unknown_count;
+    uint32_t *briefs; /* memos, by node of this level */
     size_t brief_count;
+    efil_node parts[EFIL_HASHLIFE_PARTS];   /* of the level below; these are not held */
+    efil_node futures[EFIL_HASHLIFE_PARTS]; /* theirs */
+    efil_node unknown[EFIL_HASHLIFE_PARTS]; /* the distinct parts whose futures have to be found */
+    efil_node found[EFIL_HASHLIFE_PARTS];   /* those futures */
+    struct {
+        uint16_t part, place;
+    } waiting[EFIL_HASHLIFE_PARTS];
 } efil_frame;
 
 /* The middle of four leaves, 0 to 16 generations on. Returns whether it has live cells. */
@@ -45,14 +54,20 @@ static inline double efil_hashlife_work(const efil_hashlife *life) {
 /* Replaces the root by its brief future. */
 efil_status efil_hashlife_step_root(efil_hashlife *life);
 
-/* These may collect garbage, which renumbers every node. */
-efil_status efil_hashlife_grow_layer(efil_hashlife *life, int level);
-efil_status efil_hashlife_grow_briefs(efil_hashlife *life, int level);
+/* These may collect garbage, which renumbers every node. They return false if the job fails. */
+bool efil_hashlife_grow_layer(efil_hashlife *life, int level, size_t room);
+bool efil_hashlife_grow_briefs(efil_hashlife *life, int level);
 
-static inline efil_status efil_hashlife_make_room(efil_hashlife *life, int level) {
+/* Collecting leaves a level at least the room that it had, up to the most that can be asked for. */
+static inline bool efil_hashlife_make_room(efil_hashlife *life, int level, size_t room) {
     const efil_layer *layer = &life->tree->layers[level];
-    return layer->capacity - layer->count >= EFIL_HASHLIFE_ROOM ? EFIL_OK
-                                                                : efil_hashlife_grow_layer(life, level);
+    return layer->capacity - layer->count >= room || efil_hashlife_grow_layer(life, level, room);
+}
+
+/* Gives a memo to every node that a level has room for. */
+static inline bool efil_hashlife_cover_briefs(efil_hashlife *life, int level) {
+    return life->frames[level].brief_count >= life->tree->layers[level].capacity ||
+           efil_hashlife_grow_briefs(life, level);
 }
 
 void efil_hashlife_forget_briefs(efil_hashlife *life, int from_level);

@@ -1,9 +1,22 @@
 #include "forward/tiles/tiles.h"
 
+#include "core/random.h"
+
 enum { SIDE = EFIL_TILE_SIDE, MARGIN = EFIL_TILE_MARGIN };
 
-/* The work of a tile apart from its window's. */
-enum { TILE_COST = 90 };
+static uint64_t fingerprint_of(const uint64_t *rows) {
+    efil_vector sum = {0}, sum_of_sums = {0};
+#pragma GCC unroll 16
+    for (int y = 0; y < EFIL_WINDOW_SIDE; y += EFIL_VECTOR_WORDS) {
+        sum += efil_load(rows + y);
+        sum_of_sums += sum;
+    }
+    efil_vector both = sum ^ (sum_of_sums << 29 | sum_of_sums >> 35);
+    uint64_t fingerprint = 0;
+    for (int i = 0; i < EFIL_VECTOR_WORDS; i++)
+        fingerprint += (both[i] ^ both[i] >> 32) * efil_mix((uint64_t)i + 1);
+    return efil_mix(fingerprint);
+}
 
 /* Fills window rows from `at` on with rows of three tiles side by side. Returns a bit for each that is live.
  */
@@ -29,6 +42,7 @@ static efil_change step_tile(const efil_tiles *plane, uint32_t index, efil_windo
     uint64_t live = gather(plane, tile->around[0], (efil_rows){SIDE - MARGIN, SIDE}, rows, 0) |
                     gather(plane, tile->around[1], (efil_rows){0, SIDE}, rows, MARGIN) |
                     gather(plane, tile->around[2], (efil_rows){0, MARGIN}, rows, MARGIN + SIDE);
+    efil_change change = {.fingerprint = efil_tiles_watched(plane) ? fingerprint_of(rows) : 0};
     awake = (efil_rows){awake.first & -EFIL_VECTOR_WORDS,
                         (awake.end + EFIL_VECTOR_WORDS - 1) & -EFIL_VECTOR_WORDS};
     live &= UINT64_MAX << awake.first & UINT64_MAX >> (SIDE - awake.end);
@@ -38,7 +52,7 @@ static efil_change step_tile(const efil_tiles *plane, uint32_t index, efil_windo
     const uint64_t *result = efil_window_rows(window, plane->stride) + MARGIN,
                    *present = tile->rows[plane->present];
     uint64_t *next = tile->rows[!plane->present];
-    efil_change change = {0};
+
     efil_vector columns = {0};
     for (int y = awake.first; y < awake.end; y += EFIL_VECTOR_WORDS) {
         efil_vector cells = efil_load(result + y) & EFIL_TILE_COLUMNS,
@@ -55,5 +69,5 @@ void EFIL_SIMD_NAME(efil_tiles_step)(const efil_tiles *plane, uint32_t first, ui
                                      efil_window *window) {
     for (uint32_t place = first; place < end; place++)
         plane->changes[place] = step_tile(plane, plane->awake[place], window);
-    window->work += (uint64_t)TILE_COST * (end - first);
+    window->work += (uint64_t)EFIL_TILE_COST * (end - first);
 }

@@ -12,7 +12,7 @@
 enum { SIDE = EFIL_TILE_SIDE, MARGIN = EFIL_TILE_MARGIN };
 
 /* A thread's share of a step must outweigh the two barriers around it. */
-enum { TILES_PER_THREAD = 128, TILES_PER_CHECK = 2048 };
+enum { TILES_PER_THREAD = 128, TILES_PER_CHECK = 2048, SAMPLES_PER_STEP = 32 };
 
 static bool wake_rows(efil_tiles *plane, uint32_t from, int dx, int dy, uint64_t rows, efil_job *job) {
     const efil_tile *tile = &plane->tiles[from];
@@ -58,7 +58,22 @@ static efil_status set_stride(efil_tiles *plane, int stride, efil_job *job) {
     return EFIL_OK;
 }
 
+/* Windows are chosen by their fingerprints, so one that recurs is sampled every time or never. */
+static void sample_changes(const efil_tiles *plane) {
+    efil_recurrence *sample = plane->recurrence;
+    uint64_t chosen_up_to = UINT64_MAX / (1 + plane->awake_count / SAMPLES_PER_STEP);
+    for (const efil_change *change = plane->changes; change < plane->changes + plane->awake_count; change++) {
+        if (change->fingerprint > chosen_up_to || !change->rows) continue;
+        uint16_t *seen = &sample->seen[change->fingerprint % EFIL_RECURRENCE_SLOTS],
+                 tag = (uint16_t)(change->fingerprint >> 16);
+        sample->sampled++;
+        sample->novel += *seen != tag;
+        *seen = tag;
+    }
+}
+
 static bool finish_step(efil_tiles *plane, efil_job *job) {
+    if (efil_tiles_watched(plane)) sample_changes(plane);
     uint32_t *stepped = plane->awake, count = plane->awake_count;
     plane->awake = plane->was_awake;
     plane->was_awake = stepped;

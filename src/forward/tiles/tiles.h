@@ -12,6 +12,9 @@
 
 enum { EFIL_TILE_SIDE = 48, EFIL_TILE_MARGIN = 8 };
 
+/* The work of stepping a tile, apart from its window's. */
+enum { EFIL_TILE_COST = 110 };
+
 /* A row's cells lie where they do in the window. */
 #define EFIL_TILE_COLUMNS UINT64_C(0x00FFFFFFFFFFFF00)
 
@@ -25,7 +28,16 @@ typedef struct efil_tile {
 /* A bit for each row and for each column that a step has changed. */
 typedef struct efil_change {
     uint64_t rows, columns;
+    uint64_t fingerprint; /* of the window that it came from, if the step was watched */
 } efil_change;
+
+enum { EFIL_RECURRENCE_SLOTS = 1 << 14 };
+
+/* A sample of the windows that changed, to tell how many of them HashLife would have met before. */
+typedef struct efil_recurrence {
+    uint64_t sampled, novel;
+    uint16_t seen[EFIL_RECURRENCE_SLOTS]; /* parts of fingerprints */
+} efil_recurrence;
 
 typedef struct efil_tiles {
     efil_tile *tiles;
@@ -39,8 +51,12 @@ typedef struct efil_tiles {
     int stride;        /* the generations in the last step: sleep holds only for steps of that length */
     int64_t left, top; /* of tile (0, 0) */
     efil_circuit circuit;
-    double work; /* what the steps have cost so far, in about nanoseconds on one thread */
+    efil_recurrence *recurrence; /* may be NULL; not the plane's own */
+    double work;                 /* what the steps have cost so far, in about nanoseconds on one thread */
 } efil_tiles;
+
+/* Every other step, as HashLife looks at every 16th generation. */
+static inline bool efil_tiles_watched(const efil_tiles *plane) { return plane->recurrence && plane->present; }
 
 /* Computes the next step of the awake tiles from place `first` to `end` - 1 in their list, and notes changes.
  */
