@@ -178,11 +178,10 @@ static void an_input_may_hold_several_boards(void **state) {
 enum { RANDOM_WIDTH = 30000, RANDOM_HEIGHT = 150 };
 
 /* Random runs, with counts of every length and line ends anywhere, and the cells that they mean. */
-static void make_random_rle(efil_random *random, efil_bytes *text, efil_bitmap *cells) {
+static void make_random_rle(efil_random *random, const char *header, efil_bytes *text, efil_bitmap *cells) {
     static const uint64_t longest[] = {1, 3, 9, 70, 130, 1100, 12000};
     uint64_t kinds = 1 + efil_random_below(random, COUNT(longest)),
-             row_length = 1U << efil_random_below(random, 12);
-    const char *header = "x = 0, y = 0\n";
+             row_length = 1U << efil_random_below(random, 15);
     assert_ok(efil_bytes_append(text, header, strlen(header), test_job()));
     for (int64_t x = 0, y = 0; y < RANDOM_HEIGHT;) {
         int64_t count = 1 + (int64_t)efil_random_below(random, longest[efil_random_below(random, kinds)]);
@@ -205,11 +204,13 @@ static void make_random_rle(efil_random *random, efil_bytes *text, efil_bitmap *
 static void every_rle_decoder_agrees_with_the_runs(void **state) {
     (void)state;
     efil_random random = {1};
-    for (int trial = 0; trial < 40; trial++) {
+    /* A short file goes to a tree; a long one to a bitmap, which it outgrows if the header is too small. */
+    const char *headers[] = {"x = 0, y = 0\n", "x = 30000, y = 150\n", "x = 1001, y = 30\n"};
+    for (int trial = 0; trial < 60; trial++) {
         efil_bytes text = {0};
         efil_bitmap expected, read;
         assert_ok(efil_bitmap_new(&expected, RANDOM_WIDTH, RANDOM_HEIGHT, test_job()));
-        make_random_rle(&random, &text, &expected);
+        make_random_rle(&random, headers[trial % 3], &text, &expected);
         uint64_t lines = 1;
         for (size_t i = 0; i < text.size; i++) lines += text.data[i] == '\n';
         assert_ok(efil_bytes_append(&text, "@", 1, test_job()));

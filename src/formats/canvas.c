@@ -94,7 +94,7 @@ static inline open_block *block_at(efil_canvas *canvas, int64_t column, int64_t 
     return number ? &canvas->blocks[number - 1] : open_new_block(canvas, column, band);
 }
 
-static inline efil_status add_piece(efil_canvas *canvas, efil_piece piece) {
+static inline efil_status add_to_block(efil_canvas *canvas, efil_piece piece) {
     if (!piece.cells) return EFIL_OK;
     open_block *block = block_at(canvas, piece.column, piece.y);
     if (!block) return efil_failure(canvas->job);
@@ -102,9 +102,42 @@ static inline efil_status add_piece(efil_canvas *canvas, efil_piece piece) {
     return EFIL_OK;
 }
 
-efil_status efil_canvas_add(efil_canvas *canvas, const efil_piece *pieces, size_t count) {
-    for (size_t i = 0; i < count; i++) EFIL_TRY(add_piece(canvas, pieces[i]));
+efil_status efil_canvas_expect(efil_canvas *canvas, int64_t width, int64_t height) {
+    return efil_bitmap_new(&canvas->expected, width, height, canvas->job);
+}
+
+static efil_status abandon_bitmap(efil_canvas *canvas) {
+    const efil_bitmap *cells = &canvas->expected;
+    for (int64_t y = 0; y < cells->height; y++)
+        for (size_t i = 0; i < cells->stride; i++)
+            EFIL_TRY(add_to_block(canvas, (efil_piece){(int64_t)i, y, efil_bitmap_row(cells, y)[i]}));
+    efil_bitmap_free(&canvas->expected, canvas->job);
     return EFIL_OK;
+}
+
+/* Returns how many pieces were inside it. */
+static size_t add_to_bitmap(efil_bitmap cells, const efil_piece *pieces, size_t count) {
+    uint64_t beyond_width = ~efil_bitmap_last_mask(&cells);
+    for (size_t i = 0; i < count; i++) {
+        size_t column = (size_t)pieces[i].column;
+        if (!pieces[i].cells) continue;
+        if (column >= cells.stride || pieces[i].y >= cells.height ||
+            (column + 1 == cells.stride && pieces[i].cells & beyond_width))
+            return i;
+        efil_bitmap_row(&cells, pieces[i].y)[column] |= pieces[i].cells;
+    }
+    return count;
+}
+
+efil_status efil_canvas_add(efil_canvas *canvas, const efil_piece *pieces, size_t count) {
+    size_t added = canvas->expected.words ? add_to_bitmap(canvas->expected, pieces, count) : 0;
+    if (added < count && canvas->expected.words) EFIL_TRY(abandon_bitmap(canvas));
+    for (; added < count; added++) EFIL_TRY(add_to_block(canvas, pieces[added]));
+    return EFIL_OK;
+}
+
+static efil_status add_piece(efil_canvas *canvas, efil_piece piece) {
+    return efil_canvas_add(canvas, &piece, 1);
 }
 
 static efil_piece first_piece(int64_t x, int64_t y, uint64_t cells) {
@@ -116,8 +149,7 @@ static efil_piece second_piece(int64_t x, int64_t y, uint64_t cells) {
 }
 
 efil_status efil_canvas_add_cells(efil_canvas *canvas, int64_t x, int64_t y, uint64_t cells) {
-    EFIL_TRY(add_piece(canvas, first_piece(x, y, cells)));
-    return add_piece(canvas, second_piece(x, y, cells));
+    return efil_canvas_add(canvas, (efil_piece[]){first_piece(x, y, cells), second_piece(x, y, cells)}, 2);
 }
 
 static efil_status toggle_crossing(efil_canvas *canvas, int64_t column, int64_t y) {
@@ -134,6 +166,11 @@ efil_status efil_canvas_add_run(efil_canvas *canvas, int64_t x, int64_t y, int64
         return add_piece(canvas, (efil_piece){first.column, y, first.cells & last.cells});
     EFIL_TRY(add_piece(canvas, first));
     EFIL_TRY(add_piece(canvas, last));
+    if (canvas->expected.words) {
+        for (int64_t column = first.column + 1; column < last.column; column++)
+            efil_bitmap_row(&canvas->expected, y)[column] = UINT64_MAX;
+        return EFIL_OK;
+    }
     EFIL_TRY(toggle_crossing(canvas, first.column + 1, y));
     return toggle_crossing(canvas, last.column, y);
 }
@@ -158,23 +195,47 @@ efil_status efil_canvas_scatter(efil_canvas *canvas, int64_t x, int64_t y, uint6
     return scatter_piece(canvas, second_piece(x, y, cells));
 }
 
-static int compare_bands(const void *a, const void *b) {
-    int64_t first = ((const efil_piece *)a)->y >> BAND_SHIFT,
-            second = ((const efil_piece *)b)->y >> BAND_SHIFT;
-    return (first > second) - (first < second);
+/* One pass of a radix sort, by the byte of each piece's band at `shift`, counted from the first band. */
+static void sort_by_byte(const efil_piece *from, size_t count, int64_t first, int shift, efil_piece *to) {
+    size_t starts[UINT8_MAX + 2] = {0};
+    for (size_t i = 0; i < count; i++) starts[(uint8_t)(((from[i].y >> BAND_SHIFT) - first) >> shift) + 1]++;
+    for (int byte = 0; byte < UINT8_MAX; byte++) starts[byte + 1] += starts[byte];
+    for (size_t i = 0; i < count; i++)
+        to[starts[(uint8_t)(((from[i].y >> BAND_SHIFT) - first) >> shift)]++] = from[i];
+}
+
+static efil_status add_scattered(efil_canvas *canvas) {
+    size_t count;
+    efil_piece *pieces = scattered_pieces(canvas, &count);
+    int64_t first = INT64_MAX, last = INT64_MIN;
+    bool sorted = true;
+    for (size_t i = 0; i < count; i++) {
+        int64_t band = pieces[i].y >> BAND_SHIFT;
+        sorted &= band >= last;
+        if (band < first) first = band;
+        if (band > last) last = band;
+    }
+    if (sorted) return efil_canvas_add(canvas, pieces, count);
+    efil_piece *spare = efil_alloc(canvas->job, count, sizeof *spare), *other = spare;
+    if (!spare) return efil_failure(canvas->job);
+    for (int shift = 0; (last - first) >> shift; shift += 8) {
+        efil_piece *unsorted = pieces;
+        sort_by_byte(unsorted, count, first, shift, pieces = other);
+        other = unsorted;
+    }
+    efil_status status = efil_canvas_add(canvas, pieces, count);
+    efil_release(canvas->job, spare);
+    return status;
 }
 
 efil_status efil_canvas_finish(efil_canvas *canvas, efil_tree **tree) {
-    size_t count, sorted = 1;
-    efil_piece *pieces = scattered_pieces(canvas, &count);
-    while (sorted < count && compare_bands(&pieces[sorted - 1], &pieces[sorted]) <= 0) sorted++;
-    if (sorted < count) qsort(pieces, count, sizeof *pieces, compare_bands);
-    EFIL_TRY(efil_canvas_add(canvas, pieces, count));
+    EFIL_TRY(add_scattered(canvas));
     EFIL_TRY(close_band(canvas));
     return efil_tree_builder_finish(&canvas->builder, 0, 0, canvas->job, tree);
 }
 
 void efil_canvas_free(efil_canvas *canvas) {
+    efil_bitmap_free(&canvas->expected, canvas->job);
     efil_tree_builder_free(&canvas->builder, canvas->job);
     efil_release(canvas->job, canvas->blocks);
     efil_release(canvas->job, canvas->places);

@@ -17,6 +17,7 @@ typedef struct efil_piece {
 /* Zeroed but for its job, it is empty. */
 typedef struct efil_canvas {
     efil_job *job;
+    efil_bitmap expected; /* while it is made, it has all the cells */
     efil_tree_builder builder;
     int64_t band; /* the open blocks cover the 64 rows from y = 64 x band on */
     struct efil_open_block *blocks;
@@ -24,6 +25,10 @@ typedef struct efil_canvas {
     size_t count, capacity;
     efil_bytes scattered; /* of efil_piece */
 } efil_canvas;
+
+/* Says that the cells should lie within that size of the origin, and will fill it well enough for a bitmap to
+ * be the quicker. If one does not, the canvas turns to a tree. */
+efil_status efil_canvas_expect(efil_canvas *canvas, int64_t width, int64_t height);
 
 /* These take rows from the top down. */
 efil_status efil_canvas_add(efil_canvas *canvas, const efil_piece *pieces, size_t count);
@@ -36,6 +41,7 @@ efil_canvas_painter efil_canvas_add_cells;
 /* With rows in any order. It cannot be mixed with the calls above. */
 efil_canvas_painter efil_canvas_scatter;
 
+/* Unless `expected` is made: then that is the result. */
 efil_status efil_canvas_finish(efil_canvas *canvas, efil_tree **tree);
 void efil_canvas_free(efil_canvas *canvas);
 

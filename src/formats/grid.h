@@ -19,6 +19,15 @@ efil_status efil_grid_read(efil_reader *reader, efil_board *board);
 /* An empty bitmap for a size that a file states on `line`; bad input if memory cannot hold it. */
 efil_status efil_grid_allocate(int64_t rows, int64_t columns, uint64_t line, efil_job *job,
                                efil_board *board);
+
+/* Each bit of a byte, moved to a byte of its own. */
+extern const uint64_t efil_spread_bits[256];
+
+/* Eight cells as text, in a word. */
+static inline uint64_t efil_grid_spell_byte(uint8_t cells, char live) {
+    return '.' * 0x0101010101010101U ^ efil_spread_bits[cells] * (uint64_t)('.' ^ live);
+}
+
 /* Writes a row's cells as '.' and `live`, and '?' where `unknown`, which may be NULL, says so. */
 void efil_grid_put_cells(const uint64_t *cells, const uint64_t *unknown, int64_t count, char live,
                          efil_output *output);

@@ -6,23 +6,21 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* Each bit of a byte, moved to a byte of its own. */
 #define SPREAD(n)                                                                                            \
     ((((n)*0x0101010101010101U & 0x8040201008040201U) + 0x7F7F7F7F7F7F7F7FU) >> 7 & 0x0101010101010101U)
 #define SPREAD_4(n) SPREAD(n), SPREAD((n) + 1), SPREAD((n) + 2), SPREAD((n) + 3)
 #define SPREAD_16(n) SPREAD_4(n), SPREAD_4((n) + 4), SPREAD_4((n) + 8), SPREAD_4((n) + 12)
 #define SPREAD_64(n) SPREAD_16(n), SPREAD_16((n) + 16), SPREAD_16((n) + 32), SPREAD_16((n) + 48)
-static const uint64_t SPREAD_BITS[256] = {SPREAD_64(0), SPREAD_64(64), SPREAD_64(128), SPREAD_64(192)};
+const uint64_t efil_spread_bits[256] = {SPREAD_64(0), SPREAD_64(64), SPREAD_64(128), SPREAD_64(192)};
 
 void efil_grid_put_cells(const uint64_t *cells, const uint64_t *unknown, int64_t count, char live,
                          efil_output *output) {
-    const uint64_t all_dead = '.' * 0x0101010101010101U, to_live = (uint64_t)('.' ^ live);
     for (int64_t x = 0; x < count; x += 64) {
         char *text = efil_output_reserve(output, 64);
         const uint8_t *bytes = (const uint8_t *)(cells + x / 64);
 #pragma GCC unroll 8
         for (size_t i = 0; i < 8; i++) {
-            uint64_t eight = all_dead ^ SPREAD_BITS[bytes[i]] * to_live;
+            uint64_t eight = efil_grid_spell_byte(bytes[i], live);
             memcpy(text + 8 * i, &eight, 8);
         }
         for (uint64_t rest = unknown ? unknown[x / 64] : 0; rest; rest &= rest - 1)

@@ -9,13 +9,17 @@ typedef struct position {
     int64_t x, y;
 } position;
 
+static bool is_in_range(position cell) {
+    return llabs(cell.x) <= EFIL_MAX_COORDINATE && llabs(cell.y) <= EFIL_MAX_COORDINATE;
+}
+
 static efil_status read_position(efil_line whole, efil_job *job, position *read) {
     efil_line line = whole;
     bool valid = efil_line_number(&line, &read->x);
     if (valid && line.at < line.end && *line.at == ',') line.at++;
     if (!valid || !efil_line_number(&line, &read->y) || line.at < line.end)
         return efil_line_fail(whole, "two coordinates, x and y", job);
-    if (llabs(read->x) <= EFIL_MAX_COORDINATE && llabs(read->y) <= EFIL_MAX_COORDINATE) return EFIL_OK;
+    if (is_in_range(*read)) return EFIL_OK;
     return efil_fail_at(job, line.number, "a coordinate is past the limit of 2^60");
 }
 
@@ -37,7 +41,15 @@ static efil_status read_block_row(efil_reading *reading, efil_line line, positio
 static efil_status read_cell(efil_reading *reading, efil_line line, position *block) {
     position cell;
     EFIL_TRY(read_position(line, reading->job, &cell));
-    return efil_canvas_scatter(&reading->canvas, block->x + cell.x, block->y + cell.y, 1);
+    EFIL_TRY(efil_canvas_scatter(&reading->canvas, block->x + cell.x, block->y + cell.y, 1));
+    /* The lines that follow are nearly always just "x y", and are read without finding their ends first. */
+    efil_source *source = reading->source;
+    for (line = (efil_line){source->at, source->end, 0};
+         efil_line_number(&line, &cell.x) && efil_line_number(&line, &cell.y) && *line.at++ == '\n' &&
+         is_in_range(cell);
+         source->at = line.at, source->line++)
+        EFIL_TRY(efil_canvas_scatter(&reading->canvas, block->x + cell.x, block->y + cell.y, 1));
+    return EFIL_OK;
 }
 
 static inline efil_status read_lines(efil_reading *reading,

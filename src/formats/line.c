@@ -45,30 +45,9 @@ bool efil_line_accept_tag(efil_line *line, const char *tag) {
     return true;
 }
 
-/* Where the digits of a number at the line's front begin, or NULL. */
-static inline const char *find_digits(efil_line line, bool *negative) {
-    efil_line_skip_blanks(&line);
-    *negative = line.at < line.end && *line.at == '-';
-    line.at += *negative || (line.at < line.end && *line.at == '+');
-    return line.at < line.end && efil_is_digit(*line.at) ? line.at : NULL;
-}
-
-bool efil_line_number(efil_line *line, int64_t *number) {
-    const int64_t ceiling = (int64_t)1 << 62;
-    bool negative;
-    const char *at = find_digits(*line, &negative);
-    if (!at) return false;
-    int64_t value = 0;
-    for (; at < line->end && efil_is_digit(*at); at++)
-        value = value > ceiling / 10 ? ceiling : 10 * value + (*at - '0');
-    *number = negative ? -value : value;
-    line->at = at;
-    return true;
-}
-
 bool efil_line_wide_number(efil_line *line, efil_int *number) {
     bool negative;
-    const char *at = find_digits(*line, &negative);
+    const char *at = efil_line_digits(*line, &negative);
     if (!at) return false;
     char digits[EFIL_INT_TEXT_SIZE];
     size_t length = 0;

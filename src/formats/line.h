@@ -34,10 +34,33 @@ bool efil_line_read(efil_source *source, efil_line *line);
 bool efil_line_accept(efil_line *line, const char *word);
 /* A tag such as "#N" that no letter follows, and one blank after it. */
 bool efil_line_accept_tag(efil_line *line, const char *tag);
-/* With or without a sign. Past 2^62 it stops growing. */
-bool efil_line_number(efil_line *line, int64_t *number);
 /* With or without a sign, up to 2^EFIL_MAX_GENERATION_BITS. */
 bool efil_line_wide_number(efil_line *line, efil_int *number);
+
+/* Where the digits of a number at the line's front begin, or NULL. */
+static inline const char *efil_line_digits(efil_line line, bool *negative) {
+    efil_line_skip_blanks(&line);
+    *negative = line.at < line.end && *line.at == '-';
+    line.at += *negative || (line.at < line.end && *line.at == '+');
+    return line.at < line.end && efil_is_digit(*line.at) ? line.at : NULL;
+}
+
+/* With or without a sign. Past 2^62 it stops growing. */
+static inline __attribute__((always_inline)) bool efil_line_number(efil_line *line, int64_t *number) {
+    const int64_t ceiling = (int64_t)1 << 62;
+    const int safe_digits = 18;
+    bool negative;
+    const char *at = efil_line_digits(*line, &negative);
+    if (!at) return false;
+    const char *safe_end = line->end - at > safe_digits ? at + safe_digits : line->end;
+    int64_t value = 0;
+    for (; at < safe_end && efil_is_digit(*at); at++) value = 10 * value + (*at - '0');
+    for (; at < line->end && efil_is_digit(*at); at++)
+        value = value > ceiling / 10 ? ceiling : 10 * value + (*at - '0');
+    *number = negative ? -value : value;
+    line->at = at;
+    return true;
+}
 
 /* Whether every byte of the line is one of `bytes`. */
 bool efil_line_is_made_of(efil_line line, const char *bytes);

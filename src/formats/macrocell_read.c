@@ -6,6 +6,7 @@
 #include "formats/reading.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { SQUARE_LEVEL = 3, SQUARE_SIDE = 8, HALF_LEAF_LEVEL = 4 };
 
@@ -29,17 +30,22 @@ typedef struct macrocell {
 static file_node *nodes_of(const macrocell *file) { return (file_node *)(void *)file->nodes.data; }
 static size_t node_count(const macrocell *file) { return file->nodes.size / sizeof(file_node); }
 
+/* A row is taken as one word of text. '.' and '*' differ in a single bit, which a multiplication gathers. */
 static efil_status read_square(macrocell *file, efil_line line, file_node *made) {
+    const uint64_t each_byte = 0x0101010101010101, dot_bit = '.' ^ '*';
     *made = (file_node){.level = SQUARE_LEVEL};
-    for (unsigned x = 0, y = 0; line.at < line.end; line.at++) {
-        char byte = *line.at;
-        if (byte != '.' && byte != '*' && byte != '$')
-            return efil_reading_reject_byte(file->reading, line.number, byte, "a macrocell leaf");
-        if (byte == '*' && (x >= SQUARE_SIDE || y >= SQUARE_SIDE))
+    for (int y = 0; line.at < line.end; y++, line.at++) {
+        uint64_t text;
+        memcpy(&text, line.at, sizeof text);
+        uint64_t others = (text | dot_bit * each_byte) ^ '.' * each_byte;
+        int length = __builtin_ctzll(others | (uint64_t)1 << 63) / 8 + !others;
+        uint64_t row = (~text / dot_bit & each_byte) * 0x0102040810204080 >> 56 & ((1U << length) - 1);
+        line.at += length;
+        if (line.at < line.end && *line.at != '$' && *line.at != '.' && *line.at != '*')
+            return efil_reading_reject_byte(file->reading, line.number, *line.at, "a macrocell leaf");
+        if ((line.at < line.end && *line.at != '$') || (y >= SQUARE_SIDE && row))
             return efil_fail_at(file->reading->job, line.number, "a macrocell leaf is larger than 8x8");
-        if (byte == '*') made->square |= (uint64_t)1 << (SQUARE_SIDE * y + x);
-        x = byte == '$' ? 0 : x + 1;
-        y += byte == '$';
+        made->square |= row << y % SQUARE_SIDE * SQUARE_SIDE;
     }
     return EFIL_OK;
 }

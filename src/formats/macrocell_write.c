@@ -3,6 +3,7 @@
  * the tree's nodes. Squares are remembered, so the time follows the distinct nodes and not the area. */
 #include "core/integer.h"
 #include "core/tree_layer.h"
+#include "formats/grid.h"
 #include "formats/notes.h"
 #include "formats/writing.h"
 
@@ -58,7 +59,8 @@ static efil_status remember(macrocell *file, entry *slot, entry known) {
 static char *spell_square(char *at, uint64_t square) {
     for (; square; square >>= SQUARE_SIDE) {
         unsigned row = square & 0xFF;
-        for (int x = 0; x < SQUARE_SIDE; x++) at[x] = row >> x & 1 ? '*' : '.';
+        uint64_t text = efil_grid_spell_byte((uint8_t)row, '*');
+        memcpy(at, &text, sizeof text);
         at += 31 - __builtin_clz(2 * row + 1);
         *at++ = '$';
     }

@@ -57,12 +57,16 @@ efil_status efil_reading_reject_byte(efil_reading *reading, uint64_t line, int b
 
 static int64_t larger(int64_t a, int64_t b) { return a > b ? a : b; }
 
+static efil_topology suffix_grid(const efil_reading *reading) {
+    return reading->setting->has_grid ? reading->setting->grid : reading->board->topology;
+}
+
 /* Where a frame with no position puts its top-left. On a grid from a rule's suffix, Golly centres the
  * declared size, unless that is 0 or too large: then it starts at the grid's corner. */
 static void choose_position(efil_reading *reading, efil_rect frame) {
     int64_t width = 0, height = 0;
     if (efil_setting_is_centred(reading->setting, reading->board)) {
-        efil_topology grid = reading->setting->has_grid ? reading->setting->grid : reading->board->topology;
+        efil_topology grid = suffix_grid(reading);
         width = reading->has_size ? reading->width : frame.width;
         height = reading->has_size ? reading->height : frame.height;
         if (!width || !height || width > grid.width || height > grid.height) {
@@ -91,13 +95,29 @@ static efil_status place_cells(efil_reading *reading) {
     return EFIL_OK;
 }
 
+/* A bitmap would grow to the whole grid, which a short file can make vast. */
+static efil_status keep_sparse(efil_reading *reading) {
+    const efil_setting *setting = reading->setting;
+    efil_board *board = reading->board;
+    efil_topology grid = suffix_grid(reading);
+    double area = setting->width ? (double)setting->width * (double)setting->height
+                                 : (double)grid.width * (double)grid.height;
+    bool is_vast = area > 4 * (double)board->cells.width * (double)board->cells.height + 1e6;
+    return is_vast && !board->unknown.words ? efil_board_make_sparse(board, reading->job) : EFIL_OK;
+}
+
 static efil_status read_and_place(efil_pattern_reader *read, efil_reading *reading) {
     efil_board *board = reading->board;
     EFIL_TRY(read(reading));
     EFIL_TRY(reading->more_follows ? efil_job_status(reading->job) : efil_source_drain(reading->source));
+    if (reading->canvas.expected.words) {
+        board->cells = reading->canvas.expected;
+        reading->canvas.expected = (efil_bitmap){0};
+    }
     if (!board->tree && !board->cells.words) EFIL_TRY(efil_canvas_finish(&reading->canvas, &board->tree));
     efil_canvas_free(&reading->canvas);
     EFIL_TRY(place_cells(reading));
+    EFIL_TRY(keep_sparse(reading));
     return efil_setting_apply(reading->setting, true, reading->rule_line, reading->job, board);
 }
 

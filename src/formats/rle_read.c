@@ -167,8 +167,23 @@ static efil_status read_plain_runs(body *read) {
     return efil_canvas_add(&read->reading->canvas, read->runs.pieces, read->runs.count);
 }
 
+/* A bitmap is quicker than a tree, and costs no more than the file if that is about as large. */
+static efil_status expect_cells(efil_reading *reading) {
+    const int64_t furthest = (int64_t)1 << 59;
+    int64_t left, top;
+    uint64_t file_bytes = efil_source_left(reading->source);
+    double bitmap_bytes = ((double)reading->width + 63) / 8 * (double)reading->height;
+    bool is_near = efil_int_to_int64(&reading->left, &left) && efil_int_to_int64(&reading->top, &top) &&
+                   left > -furthest && left < furthest && top > -furthest && top < furthest;
+    if (!is_near || !reading->width || !reading->height || file_bytes == UINT64_MAX ||
+        bitmap_bytes > 2 * (double)file_bytes + 4096)
+        return EFIL_OK;
+    return efil_canvas_expect(&reading->canvas, reading->width, reading->height);
+}
+
 efil_status efil_read_rle(efil_reading *reading) {
     EFIL_TRY(read_head(reading));
+    EFIL_TRY(expect_cells(reading));
     body read = {.reading = reading, .runs = {.dead = 'b', .live = 'o'}};
     while (!read.ended) {
         EFIL_TRY(read_run(&read));

@@ -7,6 +7,7 @@
 
 enum { CHUNK = 64, LONGEST_COUNT = 12, MAX_CHUNKS = 1024 };
 
+typedef uint16_t pair_vector __attribute__((vector_size(EFIL_VECTOR_BYTES)));
 typedef uint16_t length_vector __attribute__((vector_size(2 * EFIL_VECTOR_BYTES)));
 
 /* Bit i of a mask, and element i of an array, is about byte i. */
@@ -21,6 +22,11 @@ EFIL_INLINE efil_byte_vector digit_values(const char *text) {
     return (efil_byte_vector)efil_load(text) - '0';
 }
 
+/* Processors multiply pairs of bytes, not bytes; digits carry nothing from one to the other. */
+EFIL_INLINE efil_byte_vector times_ten(efil_byte_vector digits) {
+    return (efil_byte_vector)((pair_vector)digits * 10);
+}
+
 EFIL_INLINE uint64_t mask_of(efil_byte_vector flags) { return efil_match_bytes((efil_vector)flags, 0xFF); }
 
 EFIL_INLINE void classify(const char *text, int offset, uint8_t dead_letter, uint8_t live_letter,
@@ -33,7 +39,7 @@ EFIL_INLINE void classify(const char *text, int offset, uint8_t dead_letter, uin
     efil_byte_vector has_tens = has_units & (efil_byte_vector)(tens < 10);
     efil_byte_vector has_hundreds = has_tens & (efil_byte_vector)(hundreds < 10);
     efil_byte_vector has_more = has_hundreds & (efil_byte_vector)(digit_values(at - 4) < 10);
-    efil_byte_vector low = (units & has_units) + 10 * (tens & has_tens) + (1 & ~has_units);
+    efil_byte_vector low = (units & has_units) + times_ten(tens & has_tens) + (1 & ~has_units);
 
     efil_byte_vector live = (efil_byte_vector)((bytes == live_letter) & (low - 1 < 64)) & ~has_hundreds;
     efil_byte_vector dead = (efil_byte_vector)((bytes == dead_letter) & (low != 0)) & ~has_more;
@@ -57,7 +63,7 @@ EFIL_INLINE void sum_lengths(chunk *found) {
         memcpy(&lanes, found->lengths + i, sizeof lanes);
         uint64_t ends = (lanes + before) * each_lane;
         memcpy(found->ends + i, &ends, sizeof ends);
-        before += lanes * each_lane >> 48;
+        before = ends >> 48;
     }
 }
 
