@@ -95,7 +95,7 @@ static efil_format format_named_by(efil_line line) {
 
 /* What has come above the line in hand. */
 typedef struct clues {
-    bool placed;     /* a "#P" line */
+    bool life105;    /* a "#P" or "#R" line */
     bool generation; /* the kata's title */
 } clues;
 
@@ -126,7 +126,7 @@ static efil_format format_of_cells(preview *ahead, efil_line line, clues above) 
     if (*line.at == '!') return EFIL_FORMAT_CELLS;
     if (is_rle_body(line)) return EFIL_FORMAT_RLE;
     if (!efil_grid_is_row(line)) return EFIL_FORMAT_DEFAULT;
-    return above.placed       ? EFIL_FORMAT_LIFE105
+    return above.life105      ? EFIL_FORMAT_LIFE105
            : above.generation ? EFIL_FORMAT_GRID
                               : format_of_bare_rows(ahead, line);
 }
@@ -176,7 +176,7 @@ efil_status efil_detect_format(efil_source *source, efil_format *format) {
         above.generation |= begins(line, "Generation");
         *format = format_named_by(line);
         if (!*format && !is_comment) *format = format_of_cells(&ahead, line, above);
-        if (!*format) above.placed |= efil_line_accept_tag(&line, "#P");
+        if (!*format) above.life105 |= efil_line_accept_tag(&line, "#P") || efil_line_accept_tag(&line, "#R");
     }
     return *format ? efil_job_status(source->job) : fail_as_unknown(source);
 }

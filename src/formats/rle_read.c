@@ -38,10 +38,11 @@ static efil_status read_extension(efil_reading *reading, efil_line line) {
 
 static efil_status read_comment(efil_reading *reading, efil_line line) {
     if (efil_line_accept(&line, "#CXRLE")) return read_extension(reading, line);
-    if (efil_line_length(&line) > 2 && line.at[1] == 'r' && efil_is_blank(line.at[2])) {
-        line.at += 2;
-        return efil_reading_take_rule(reading, line);
-    }
+    /* "#r" gives a rule, and "#R" a position that nobody uses. Only a rule has a slash. */
+    efil_line rule = line;
+    if (efil_line_accept_tag(&rule, "#r") &&
+        (line.at[1] == 'r' || memchr(rule.at, '/', efil_line_length(&rule))))
+        return efil_reading_take_rule(reading, rule);
     return efil_notes_read_tagged(reading->board, line, reading->job);
 }
 
@@ -183,6 +184,8 @@ static efil_status expect_cells(efil_reading *reading) {
 
 efil_status efil_read_rle(efil_reading *reading) {
     EFIL_TRY(read_head(reading));
+    if (reading->width && efil_source_skip_space(reading->source) == EOF)
+        return efil_fail_at(reading->job, reading->source->line, "the RLE is cut off after its header");
     EFIL_TRY(expect_cells(reading));
     body read = {.reading = reading, .runs = {.dead = 'b', .live = 'o'}};
     while (!read.ended) {

@@ -8,10 +8,11 @@
 #include <string.h>
 
 enum {
-    MOST_CELLS_BITS = 33,
+    MOST_CELLS_BITS = 32,
     LINE_LENGTH = 70,
     TABLED_RUNS = 1000,
-    WORD_ROOM = 512 /* for the runs of one word, of which only two can be long */
+    WORD_BYTES = 32, /* roughly, of one word's text */
+    WORD_ROOM = 512  /* for the runs of one word, of which only two can be long */
 };
 
 /* Where the encoder is. It is passed by value so that it stays in registers, though text is stored. */
@@ -97,6 +98,8 @@ static efil_status encode_row(void *context, int64_t y, const efil_stretch *stre
         int64_t stop = stretch->cells == UINT64_MAX ? stretch->x + 64 : end;
         for (int64_t x = stretch->x; x < stop; x += 64) {
             now = reserve(rle->output, now);
+            if (x > stretch->x)
+                EFIL_TRY(efil_writing_pace(&rle->unchecked, WORD_BYTES, rle->output, rle->job));
             for (uint64_t turns = stretch->cells ^ (stretch->cells << 1 | now.live); turns;
                  turns &= turns - 1)
                 now = turn_at(rle, now, x + __builtin_ctzll(turns));
@@ -105,7 +108,7 @@ static efil_status encode_row(void *context, int64_t y, const efil_stretch *stre
     if (now.live) now = turn_at(rle, now, end);
     rle->output->at = now.at;
     rle->column = now.column;
-    return efil_writing_pace(&rle->unchecked, 32 * count, rle->output, rle->job);
+    return efil_writing_pace(&rle->unchecked, WORD_BYTES * count, rle->output, rle->job);
 }
 
 static void write_head(const efil_board *board, const efil_box *frame, efil_output *output) {
