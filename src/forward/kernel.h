@@ -31,7 +31,15 @@ EFIL_INLINE efil_vector efil_majority(efil_vector a, efil_vector b, efil_vector 
 }
 
 EFIL_INLINE efil_row efil_row_of(efil_vector left, efil_vector centre, efil_vector right) {
-    return (efil_row){left, centre, right, efil_odd(left, centre, right), efil_majority(left, centre, right)};
+#ifdef __AVX512F__
+    /* Otherwise gcc loads these again for each use, and loads become the limit. */
+    __asm__("" : "+v"(centre), "+v"(right));
+#endif
+    efil_vector low = efil_odd(left, centre, right);
+    /* This form of the majority lets the sum overwrite `left`. */
+    return (efil_row){left, centre, right, low,
+                      EFIL_VECTOR_BITS == 512 ? EFIL_LOGIC3(0xD4, right, centre, low)
+                                              : efil_majority(left, centre, right)};
 }
 
 /* B3/S23 for a cell of `upper` or `lower`, whose third row is `outer`. What depends on those two rows alone
@@ -39,12 +47,11 @@ EFIL_INLINE efil_row efil_row_of(efil_vector left, efil_vector centre, efil_vect
  * search found these circuits, and their wires have no plain meaning; a test tries every input. */
 EFIL_INLINE efil_vector efil_life(efil_row upper, efil_row lower, efil_row outer, efil_vector cell) {
 #if EFIL_VECTOR_BITS == 512
-    efil_vector p = EFIL_LOGIC3(0x3F, lower.high, upper.high, upper.low);
-    efil_vector q = EFIL_LOGIC3(0x6E, p, lower.low, upper.low), r = EFIL_LOGIC3(0x3B, q, p, upper.low);
-    efil_vector s = EFIL_LOGIC3(0x1E, r, lower.high, upper.high);
-    efil_vector t = EFIL_LOGIC3(0x7B, s, cell, outer.high), u = EFIL_LOGIC3(0xDA, q, cell, outer.low);
-    efil_vector v = EFIL_LOGIC3(0x46, r, s, outer.high);
-    return EFIL_LOGIC3(0x8B, t, u, v);
+    /* The instruction overwrites its first operand, so that is one that is not needed again. */
+    efil_vector p = upper.high & lower.high, q = EFIL_LOGIC3(0xE6, p, lower.low, upper.low);
+    efil_vector r = EFIL_LOGIC3(0xDC, upper.low, p, q), s = EFIL_LOGIC3(0x56, upper.high, lower.high, r);
+    efil_vector t = EFIL_LOGIC3(0xDA, q, cell, outer.low), u = EFIL_LOGIC3(0x6F, cell, s, outer.high);
+    return EFIL_LOGIC3(0xA3, t, u, EFIL_LOGIC3(0x46, r, s, outer.high));
 #else
     efil_vector p = upper.low ^ lower.low, q = upper.high ^ lower.high, r = upper.high & lower.high;
     efil_vector s = q ^ lower.low, t = p | (upper.low ^ outer.low);
