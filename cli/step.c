@@ -1,4 +1,4 @@
-#include "command.h"
+#include "kaggle.h"
 
 static efil_status print_stats(context *run, const efil_stats *stats) {
     const efil_box *box = &stats->box;
@@ -57,4 +57,8 @@ static efil_status step_board(context *run, efil_board *board) {
     return status;
 }
 
-efil_status command_step(context *run) { return for_each_board(run, step_board); }
+efil_status command_step(context *run) {
+    TRY(open_input(run));
+    if (efil_reader_format(run->reader) == EFIL_FORMAT_CSV) return step_batch(run);
+    return for_each_board(run, step_board);
+}

@@ -1,0 +1,34 @@
+#include "command.h"
+
+#include <inttypes.h>
+
+static efil_status print_claim(context *run, const efil_board *board) {
+    char text[EFIL_RULE_TEXT_SIZE];
+    const char *rule = efil_rule_format(efil_board_rule(board), text);
+    const efil_topology *topology = efil_board_topology(board);
+    const char *surface = efil_surface_name(topology->surface);
+    if (run->asked.given[OPTION_JSON])
+        return print_json(run, json_pack("{sb ss ss sI sI}", "verified", true, "rule", rule, "topology",
+                                         surface, "width", (json_int_t)topology->width, "height",
+                                         (json_int_t)topology->height));
+    return print(run, "Verified: the %" PRId64 "x%" PRId64 " %s%s in board.cells has no parent under %s.\n",
+                 topology->width, topology->height, surface, topology->surface == EFIL_PATCH ? "" : " grid",
+                 rule);
+}
+
+efil_status command_verify(context *run) {
+    if (!run->asked.path)
+        return fail(run, EFIL_BAD_INPUT, "verify needs the directory that eden --proof wrote");
+    efil_board *proved = NULL;
+    efil_status status = efil_verify(run->asked.path, budget_now(run), &proved, &run->error);
+    if (status == EFIL_OK) status = print_claim(run, proved);
+    efil_board_free(proved);
+    if (status != EFIL_NO) return status;
+    efil_error reason = run->error;
+    if (run->asked.given[OPTION_JSON])
+        TRY(print_json(run, json_pack("{sb}", "verified", false)));
+    else
+        TRY(print(run, "Rejected.\n"));
+    run->error = reason;
+    return EFIL_NO;
+}

@@ -1,0 +1,51 @@
+#include "backward/search/counting.h"
+
+#include "backward/count/exact.h"
+#include "backward/count/parents.h"
+
+#include <math.h>
+
+static bool begin(const efil_board *board, int64_t margin, double seconds, efil_job *job, efil_job *branch,
+                  efil_problem *problem) {
+    efil_job_branch(branch, job, 0, fmax(1e-9, fmin(seconds, efil_seconds_left(job) / 2)), 0, NULL);
+    branch->budget.checkpoint = NULL;
+    branch->budget.cluster = NULL;
+    return efil_problem_of_board(problem, board, margin, branch) == EFIL_OK;
+}
+
+bool efil_counts_to_zero(const efil_board *board, int64_t margin, double seconds, efil_job *job) {
+    efil_job branch;
+    efil_problem problem;
+    if (!begin(board, margin, seconds, job, &branch, &problem)) return false;
+    efil_natural count = {0};
+    bool zero =
+        efil_count_exact(&problem, &branch, &count) == EFIL_OK && !efil_bit_length(count.limbs, count.size);
+    efil_natural_free(&count, &branch);
+    efil_problem_free(&problem, &branch);
+    return zero;
+}
+
+static bool take_parent(void *context, const efil_bitmap *parent) {
+    efil_history *history = context;
+    efil_rect area = history->area, frame = history->ancestor;
+    uint8_t *row = efil_history_earliest(history) + (frame.top - area.top) * area.width;
+    for (int64_t y = 0; y < frame.height; y++, row += area.width)
+        for (int64_t x = 0; x < frame.width; x++)
+            row[frame.left - area.left + x] = efil_bitmap_get(parent, x, y);
+    return false;
+}
+
+bool efil_sweeps_to_smallest(const efil_board *board, int64_t margin, double seconds, efil_job *job,
+                             efil_history *history) {
+    efil_job branch;
+    efil_problem problem;
+    if (!begin(board, margin, seconds, job, &branch, &problem)) return false;
+    efil_parents *parents = NULL;
+    bool swept = efil_parents_find(&problem, &branch, &parents) == EFIL_OK;
+    if (swept) {
+        swept = efil_parents_smallest(parents, take_parent, history, &branch) == EFIL_OK;
+        efil_parents_free(parents, &branch);
+    }
+    efil_problem_free(&problem, &branch);
+    return swept;
+}

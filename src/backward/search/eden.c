@@ -1,0 +1,89 @@
+#include "backward/search/answer.h"
+#include "backward/search/certificate.h"
+#include "backward/search/margin.h"
+#include "backward/search/shrink.h"
+
+/* Up to this many cells, a frame is tried bare before it is padded: known orphans need no padding. */
+enum { SMALL_FRAME = 64 * 64 };
+
+static efil_status decide(efil_search *search, efil_question question, efil_board *candidate, efil_job *job) {
+    if (!candidate) return efil_failure(job);
+    question.board = candidate;
+    efil_search_close(search);
+    EFIL_TRY(efil_search_open(search, question, job));
+    return efil_search_run(search, EFIL_TIRELESS);
+}
+
+static efil_status decide_on_plane(efil_search *search, efil_question question, efil_job *job,
+                                   efil_board **candidate) {
+    const efil_board *board = question.board;
+    if (!efil_rule_is_life(&board->rule)) return efil_search_any_margin(search, question, job, candidate);
+    efil_rect frame, box;
+    EFIL_TRY(efil_board_extent(board, job, &frame));
+    EFIL_TRY(efil_board_box(board, job, &box));
+    if ((double)frame.width * (double)frame.height <= SMALL_FRAME) {
+        *candidate = efil_patch_of(board, frame, job);
+        EFIL_TRY(decide(search, question, *candidate, job));
+        if (search->verdict == EFIL_UNSATISFIABLE) return EFIL_OK;
+        efil_board_release(*candidate, job);
+    }
+    *candidate =
+        efil_patch_of(board, efil_rect_grown(board->unknown.words ? frame : box, EFIL_DECISIVE_PADDING), job);
+    return decide(search, question, *candidate, job);
+}
+
+/* Makes the cells that the refutation did not look at unspecified. */
+static efil_status keep_to_blame(const efil_search *search, efil_board *orphan, efil_job *job) {
+    const efil_history *history = &search->history;
+    efil_rect frame = orphan->frame, blamed = search->refuted;
+    if (blamed.width == history->area.width && blamed.height == history->area.height) return EFIL_OK;
+    for (int64_t y = 0; y < frame.height; y++)
+        for (int64_t x = 0; x < frame.width; x++) {
+            int64_t u = frame.left + x - history->area.left, v = frame.top + y - history->area.top;
+            if (efil_history_index_in(history, blamed, u, v) < 0) EFIL_TRY(efil_drop_cell(orphan, x, y, job));
+        }
+    return EFIL_OK;
+}
+
+/* Leaves in `candidate` the board that the verdict is about. */
+static efil_status judge(const efil_board *board, const efil_eden_options *options, efil_job *job,
+                         efil_board **candidate) {
+    efil_search search = {0};
+    efil_question question = {.board = board, .steps = 1, .seed = options->seed};
+    efil_status status;
+    if (board->topology.surface == EFIL_PLANE) {
+        status = decide_on_plane(&search, question, job, candidate);
+    } else {
+        *candidate = efil_board_clone(board, job);
+        status = decide(&search, question, *candidate, job);
+    }
+    if (status == EFIL_OK && search.verdict == EFIL_SATISFIABLE) {
+        /* Like any other, this parent counts only once it has been stepped forwards. */
+        efil_board *parent = NULL;
+        status = efil_answer_of_history(search.question.board, &search.history, 0, job, &parent);
+        efil_board_release(parent, job);
+        if (status == EFIL_OK) status = efil_fail(job, EFIL_NO, "the board has a parent");
+    }
+    if (status == EFIL_OK) status = efil_board_make_dense(*candidate, job);
+    if (status == EFIL_OK) status = keep_to_blame(&search, *candidate, job);
+    efil_search_close(&search);
+    return status;
+}
+
+efil_status efil_eden(const efil_board *board, const efil_eden_options *options, const efil_budget *budget,
+                      efil_board **orphan, efil_error *error) {
+    efil_job job;
+    efil_eden_options chosen = options ? *options : (efil_eden_options){0};
+    EFIL_TRY(efil_job_start(&job, budget, error));
+    efil_board *candidate = NULL;
+    efil_status status = judge(board, &chosen, &job, &candidate);
+    if (status == EFIL_OK) status = efil_trim_orphan(&candidate, &job);
+    if (status == EFIL_OK && chosen.shrink) status = efil_shrink_orphan(candidate, &job);
+    if (status == EFIL_OK && chosen.shrink) status = efil_trim_orphan(&candidate, &job);
+    if (status == EFIL_OK && chosen.proof) status = efil_write_certificate(candidate, chosen.proof, &job);
+    if (status == EFIL_OK && orphan)
+        *orphan = candidate;
+    else
+        efil_board_free(candidate);
+    return status;
+}

@@ -1,0 +1,17 @@
+/* What earlier generations are expected to look like. */
+#ifndef EFIL_BACKWARD_SEARCH_PRIOR_H
+#define EFIL_BACKWARD_SEARCH_PRIOR_H
+
+#include "backward/search/belief.h"
+#include "core/memory.h"
+
+typedef struct efil_priors {
+    efil_prior natural; /* how often each 3x3 block occurs once the rule has worked on a random board */
+    efil_prior lenient; /* the same, flattened: an ancestor need not have a parent itself */
+    efil_prior sparse;  /* each live cell costs the same */
+} efil_priors;
+
+/* NULL if it fails. Free it with efil_release. */
+efil_priors *efil_priors_learn(const efil_rule *rule, efil_job *job);
+
+#endif

@@ -1,0 +1,58 @@
+/* A part of a history, copied out to be solved afresh while the rest stands still.
+ *
+ * A window frees the cells of its core in one step, and of a rectangle one larger all round in each earlier
+ * step. It holds every gate that those cells touch, a rectangle for each step, one after another and row by
+ * row. Cells are renumbered as *slots*: slot 0 is dead, slot i + 1 is the centre of gate i, and the last is
+ * live. A cell that stands still counts as dead or live. */
+#ifndef EFIL_BACKWARD_SEARCH_WINDOW_H
+#define EFIL_BACKWARD_SEARCH_WINDOW_H
+
+#include "backward/search/history.h"
+
+enum { EFIL_GATE_CENTRE = 4 };
+
+typedef struct efil_gate {
+    int32_t inputs[9]; /* entry i gives bit i of the neighbourhood */
+    int32_t result;    /* or EFIL_NO_RESULT */
+    int32_t cell;      /* the history's number for a free centre; otherwise 0 */
+    bool leans;        /* it touches a cell that stands still, so it holds only for this guess */
+} efil_gate;
+
+typedef struct efil_layer {
+    efil_rect cells, gates; /* fitted */
+    size_t first, end;      /* among the window's gates */
+} efil_layer;
+
+/* Zeroed, it is ready to be cut. Cutting it again reuses its memory. */
+typedef struct efil_window {
+    const efil_history *history;
+    efil_rect core;
+    int first_step, layer_count;
+    size_t gate_count;
+    efil_layer *layers;
+    efil_gate *gates;
+    uint8_t *values; /* for each slot */
+    size_t capacity;
+} efil_window;
+
+efil_status efil_window_cut(efil_window *window, const efil_history *history, efil_rect core, int first_step,
+                            efil_job *job);
+void efil_window_free(efil_window *window, efil_job *job);
+
+static inline int32_t efil_window_live_slot(const efil_window *window) {
+    return (int32_t)window->gate_count + 1;
+}
+
+/* The layer that holds the ancestor. */
+static inline const efil_layer *efil_window_earliest(const efil_window *window) {
+    return &window->layers[window->layer_count - 1];
+}
+
+/* Among its own gates and values. */
+size_t efil_window_faults(const efil_window *window);
+/* Exchanges the window's values with the history's cells, so a second call undoes the first. */
+void efil_window_swap(efil_window *window, efil_history *history);
+/* The history's faults among all the gates that the window can change. */
+size_t efil_window_faults_around(const efil_window *window);
+
+#endif

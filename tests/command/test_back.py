@@ -1,0 +1,104 @@
+"""efil back, in every mode."""
+import json
+
+from support import SHARED, CommandTest, needs_shared
+
+BLINKER = "x = 3, y = 1\n3o!\n"
+BLOCK = "4 4\n....\n.**.\n.**.\n....\n"
+FULL = "6 6\n" + "******\n" * 6
+
+
+class BackTest(CommandTest):
+    def soup(self, size, age=6, seed=1):
+        board = self.efil("soup", "--size", size, "--density", 0.35, "--seed", seed, "--to", "grid")
+        return self.efil("step", "--torus", "-n", age, stdin=board)
+
+    def test_an_ancestor_becomes_the_board(self):
+        for size, generations in (("25", 1), ("90x40", 1), ("16", 2)):
+            board = self.soup(size)
+            ancestor = self.efil("back", "--torus", "-n", generations, stdin=board)
+            self.assertEqual(self.efil("step", "--torus", "-n", generations, stdin=ancestor), board)
+
+    def test_the_default_is_sparse(self):
+        board = self.soup(30, age=30)
+        self.assertLess(self.efil("back", "--torus", stdin=board).count("*"), 1.3 * board.count("*"))
+
+    def test_a_seed_repeats(self):
+        board = self.soup(20)
+        answers = [self.efil("back", "--torus", "--threads", 2, "--seed", seed, stdin=board) for seed in (5, 5)]
+        self.assertEqual(answers[0], answers[1])
+
+    def test_the_generation_counts_down(self):
+        self.assertIn("Generation 4:", self.efil("back", "-n", 3, stdin="Generation 7:\n" + BLOCK))
+
+    def test_the_margin_grows_on_the_plane(self):
+        parent = self.efil("back", stdin=BLINKER)
+        self.assertEqual(self.efil("step", "--to", "life106", stdin=parent),
+                         self.efil("convert", "--to", "life106", stdin=BLINKER))
+
+    def test_no_parent_in_a_margin_is_not_a_garden_of_eden(self):
+        result = self.run_efil("back", "--margin", 0, stdin=BLINKER, status=1)
+        self.assertIn("within a margin of 0", result.stderr)
+        self.assertNotIn("Eden", result.stdout + result.stderr)
+
+    def test_a_proof_says_what_it_ruled_out(self):
+        self.assert_refused("no parent on this 6x6 bounded grid", "back", stdin=FULL, status=1)
+        self.assert_refused("no ancestor 2 generations back", "back", "-n", 2, stdin=FULL, status=1)
+        self.assert_refused("no parent of any size", "back", "--rule", "B/S8", stdin="x = 3, y = 1\nobo!\n", status=1)
+
+    def test_a_limit_is_not_a_proof(self):
+        board = self.soup(40)
+        self.assert_refused("time limit", "back", "--torus", "-n", 6, "--time", 0.1, stdin=board, status=3)
+        self.assert_refused("memory limit", "back", "--torus", "--memory", "1M", stdin=self.soup(500), status=3)
+        self.assert_refused("at most 1024 generations", "back", "--torus", "-n", "1e9", stdin=board, status=3)
+
+    def test_all_gives_as_many_as_count(self):
+        for flags in ([], ["--torus"]):
+            parents = self.efil("back", "--all", *flags, stdin=BLOCK).strip().split("\n\n")
+            self.assertEqual(len(set(parents)), len(parents))
+            self.assertEqual(len(parents), int(self.efil("count", *flags, stdin=BLOCK)))
+
+    def test_limit_on_a_board_too_wide_to_count(self):
+        board = self.soup(34, age=20)
+        parents = self.efil("back", "--torus", "--limit", 4, stdin=board)
+        self.assertEqual(len(set(parents.strip().split("\n\n"))), 4)
+        self.assertEqual(self.efil("step", "--torus", stdin=parents), "\n".join([board] * 4))
+
+    def test_random_depends_on_the_seed(self):
+        self.assertGreater(len({self.efil("back", "--random", "--seed", seed, stdin=BLOCK) for seed in range(6)}), 3)
+
+    def test_random_out_of_reach(self):
+        self.assert_refused("uniformly", "back", "--torus", "--random", stdin=self.soup(40, age=200), status=3)
+
+    def test_smallest(self):
+        answer = json.loads(self.efil("back", "--smallest", "--json", stdin=BLOCK))
+        self.assertEqual((answer["population"], answer["smallest"]), ("3", True))
+
+    def test_smallest_at_a_time_limit_is_marked(self):
+        board = self.soup(36, age=40)
+        result = self.run_efil("back", "--torus", "--smallest", "--time", 3, "-o", "best.txt", stdin=board, status=3)
+        self.assertIn("not proved", result.stderr)
+        self.assertEqual(self.efil("step", "--torus", "best.txt"), board)
+
+    def test_nearest_says_how_near(self):
+        result = self.run_efil("back", "--nearest", "--time", 0.3, stdin=FULL)
+        self.assertIn(f"differs in {self.efil('step', stdin=result.stdout).count('.')} cell", result.stderr)
+
+    def test_unspecified_cells_on_a_patch(self):
+        parent = self.efil("back", "--patch", stdin="1 3\n*?*\n")
+        middle = self.efil("step", stdin=parent).split()[3]
+        self.assertRegex(middle, r"^.\*.\*.$")
+
+    def test_a_gif_of_the_past(self):
+        self.efil("back", "-n", 3, "-o", "past.gif", stdin=BLINKER)
+        self.assertEqual((self.folder / "past.gif").read_bytes()[:6], b"GIF89a")
+
+    def test_modes_exclude_each_other(self):
+        self.assert_refused("choose one", "back", "--all", "--smallest", stdin=BLOCK)
+        self.assert_refused("only for a Kaggle", "back", "--checkpoint", "saved", stdin=BLOCK)
+
+    @needs_shared
+    def test_reported_cases(self):
+        parents = self.efil("back", "--all", "--to", "grid", SHARED / "reports" / "13-mirror-images.rle")
+        self.assertEqual(len(set(parents.strip().split("\n\n"))), 51)
+        self.efil("back", SHARED / "reports" / "14-parent-outside-box.rle")
