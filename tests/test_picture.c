@@ -157,28 +157,33 @@ static int take_gif_bytes(GifFileType *gif, GifByteType *bytes, int size) {
 }
 
 /* Plays the GIF and compares each frame with the plain stepper's. */
-static void check_gif(efil_board *board, int generations, int every, efil_rect view) {
+static void check_gif(efil_board *board, int generations, int every, efil_rect view, bool chosen_scale) {
+    int scale = chosen_scale ? 24 : 2;
     efil_output *output = new_output();
-    efil_animation animation = {efil_int_of(generations), efil_int_of(every), EFIL_ENGINE_AUTO, 2};
+    efil_animation animation = {efil_int_of(generations), efil_int_of(every), EFIL_ENGINE_AUTO,
+                                chosen_scale ? 0 : scale};
     assert_ok(efil_render_run(board, &animation, output, NULL, &error));
     size_t size;
     const char *bytes = efil_output_bytes(output, &size);
     FILE *file = fmemopen((void *)bytes, size, "r");
     GifFileType *gif = DGifOpen(file, take_gif_bytes, NULL);
     assert_int_equal(DGifSlurp(gif), GIF_OK);
-    assert_int_equal(gif->SWidth, 2 * view.width);
-    assert_int_equal(gif->SHeight, 2 * view.height);
+    assert_int_equal(gif->SWidth, scale * view.width);
+    assert_int_equal(gif->SHeight, scale * view.height);
     assert_int_equal(gif->ImageCount, 1 + (generations + every - 1) / every);
     bool *dark = calloc((size_t)gif->SWidth, (size_t)gif->SHeight);
     for (int frame = 0; frame < gif->ImageCount; frame++, generations -= every) {
         const SavedImage *image = &gif->SavedImages[frame];
         GifImageDesc part = image->ImageDesc;
+        GraphicsControlBlock control;
+        DGifSavedExtensionToGCB(gif, frame, &control);
         for (int i = 0; i < part.Width * part.Height; i++)
-            dark[(part.Top + i / part.Width) * gif->SWidth + part.Left + i % part.Width] =
-                gif->SColorMap->Colors[image->RasterBits[i]].Green < 128;
+            if (image->RasterBits[i] != control.TransparentColor)
+                dark[(part.Top + i / part.Width) * gif->SWidth + part.Left + i % part.Width] =
+                    gif->SColorMap->Colors[image->RasterBits[i]].Green < 128;
         for (int i = 0; i < gif->SWidth * gif->SHeight; i++)
-            assert_int_equal(dark[i], efil_board_cell(board, view.left + i % gif->SWidth / 2,
-                                                      view.top + i / gif->SWidth / 2));
+            assert_int_equal(dark[i], efil_board_cell(board, view.left + i % gif->SWidth / scale,
+                                                      view.top + i / gif->SWidth / scale));
         if (generations > 0) reference_step(board, (uint64_t)(generations < every ? generations : every));
     }
     free(dark);
@@ -191,10 +196,11 @@ static void check_gif(efil_board *board, int generations, int every, efil_rect v
 static void a_gif_holds_the_whole_run(void **state) {
     (void)state;
     efil_random random = {3};
-    check_gif(board_of_rows("***/*../.*.", NULL, EFIL_PLANE), 20, 3, (efil_rect){-5, -5, 8, 8});
-    check_gif(board_of_rows("**/**", NULL, EFIL_PLANE), 3, 1, (efil_rect){0, 0, 2, 2});
-    check_gif(board_of_rows("*", NULL, EFIL_BOUNDED), 0, 1, (efil_rect){0, 0, 1, 1});
-    check_gif(random_board(&random, 70, 20, 0.4, NULL, EFIL_TORUS), 8, 1, (efil_rect){0, 0, 70, 20});
+    check_gif(board_of_rows("***/*../.*.", NULL, EFIL_PLANE), 20, 3, (efil_rect){-5, -5, 8, 8}, false);
+    check_gif(board_of_rows("***/*../.*.", NULL, EFIL_PLANE), 4, 1, (efil_rect){-3, -3, 8, 8}, true);
+    check_gif(board_of_rows("**/**", NULL, EFIL_PLANE), 3, 1, (efil_rect){0, 0, 2, 2}, false);
+    check_gif(board_of_rows("*", NULL, EFIL_BOUNDED), 0, 1, (efil_rect){0, 0, 1, 1}, false);
+    check_gif(random_board(&random, 70, 20, 0.4, NULL, EFIL_TORUS), 8, 1, (efil_rect){0, 0, 70, 20}, false);
 }
 
 static void pictures_past_the_limits_write_nothing(void **state) {

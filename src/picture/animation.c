@@ -8,8 +8,7 @@
 
 /* Times are in hundredths of a second. */
 enum { SHORTEST_DELAY = 4, LONGEST_DELAY = 50, WANTED_LENGTH = 400, LAST_DELAY = 100 };
-/* What libcgif holds, which it does not allocate through the job. */
-enum { ENCODER_BYTES_PER_PIXEL = 10 };
+enum { ENCODER_BYTES = 1 << 20, ENCODER_BYTES_PER_PIXEL = 10 };
 
 typedef struct film {
     const efil_board *board;
@@ -141,6 +140,8 @@ static efil_status add_frame(film *making, efil_run *run, const efil_budget *bud
     if (!making->gif) EFIL_TRY(open_gif(making));
     CGIF_FrameConfig frame = {
         .pImageData = making->pixels, .genFlags = CGIF_FRAME_GEN_USE_DIFF_WINDOW, .delay = delay_of(making)};
+    /* Grid lines compress badly, and never change. */
+    if (raster->has_lines) frame.genFlags |= CGIF_FRAME_GEN_USE_TRANSPARENCY;
     EFIL_TRY(check_encoder(cgif_addframe(making->gif, &frame), making->job));
     return efil_output_check(making->output, making->job);
 }
@@ -161,6 +162,14 @@ static efil_status count_frames(film *making) {
     return EFIL_OK;
 }
 
+/* libcgif allocates for itself and does not check for failure, so its memory is tried first, and counted. */
+static efil_status reserve_for_encoder(size_t pixels, efil_job *job) {
+    size_t bytes = ENCODER_BYTES + pixels * ENCODER_BYTES_PER_PIXEL;
+    void *trial = efil_alloc(job, bytes, 1);
+    efil_release(job, trial);
+    return trial ? efil_charge(job, (long long)bytes) : efil_failure(job);
+}
+
 static efil_status make_film(film *making) {
     efil_job *job = making->job;
     bool on_plane = making->board->topology.surface == EFIL_PLANE;
@@ -171,10 +180,11 @@ static efil_status make_film(film *making) {
     EFIL_TRY(efil_raster_new(&making->raster, making->cells, making->asked->scale, EFIL_MOVING_SIDE, on_plane,
                              job));
     size_t pixels = (size_t)making->raster.width * (size_t)making->raster.height;
-    EFIL_TRY(efil_charge(job, (long long)pixels * ENCODER_BYTES_PER_PIXEL));
     making->pixels = efil_alloc(job, pixels, 1);
+    if (!making->pixels) return efil_failure(job);
+    EFIL_TRY(reserve_for_encoder(pixels, job));
     making->share = 1 - making->done;
-    return making->pixels ? play(making, add_frame) : efil_failure(job);
+    return play(making, add_frame);
 }
 
 efil_status efil_render_run(const efil_board *board, const efil_animation *animation, efil_output *output,

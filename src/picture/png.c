@@ -47,8 +47,8 @@ static void put_header(efil_png_writer *writer, int64_t width, int64_t height, c
     png_set_IHDR(png, writer->info, (png_uint_32)width, (png_uint_32)height, depth,
                  palette ? PNG_COLOR_TYPE_PALETTE : PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-    /* On cells, higher levels take several times as long for a few percent. */
-    png_set_compression_level(png, 3);
+    /* On cells, higher levels take several times as long for little gain. */
+    png_set_compression_level(png, 2);
     png_color entries[PNG_MAX_PALETTE_LENGTH];
     for (int i = 0; palette && i < colours; i++)
         entries[i] = (png_color){palette[i].red, palette[i].green, palette[i].blue};

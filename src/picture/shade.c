@@ -123,6 +123,11 @@ static void draw_node(const shading *picture, int level, efil_node node, int64_t
         return;
     }
     const efil_node *child = efil_tree_children(picture->tree, level, node);
+    if (half == 1 && picture->node_densities) {
+        for (int corner = 0; corner < 4; corner++)
+            add_density(picture, x + corner % 2, y + corner / 2, picture->node_densities[child[corner]]);
+        return;
+    }
     for (int corner = 0; corner < 4; corner++)
         draw_node(picture, level - 1, child[corner], x + corner % 2 * half, y + corner / 2 * half);
 }
@@ -224,7 +229,8 @@ static efil_status draw_board(shading *picture, const efil_board *board, const e
 /* The square root lifts thin parts, such as a stream of gliders, to where they can be seen. */
 static void shade_densities(const float *densities, size_t count, float *darkest, uint8_t *shades) {
     float highest = *darkest;
-    for (size_t i = 0; i < count; i++) highest = densities[i] > highest ? densities[i] : highest;
+    for (size_t i = 0; i < count; i++)
+        if (__builtin_expect(densities[i] > highest, 0)) highest = densities[i];
     *darkest = highest;
     float factor = highest > 0 ? (EFIL_SHADE_DARKEST - FAINTEST_SHADE) / sqrtf(highest) : 0;
     for (size_t i = 0; i < count; i++)
