@@ -61,11 +61,11 @@ efil_status efil_layer_resize(efil_layer *layer, int level, size_t capacity, efi
     void *items = efil_resize(job, layer->items, capacity, item_size(level));
     if (!items) return efil_failure(job);
     layer->items = items;
-    /* Clearing the old table is cheaper than having the system clear a new one. */
-    if (layer->slots) memset(layer->slots, 0, layer->slot_count * sizeof *layer->slots);
+
     uint32_t *slots = efil_resize(job, layer->slots, slots_for(capacity), sizeof *slots);
     if (!slots) return efil_failure(job);
-    layer->slots = slots;
+    /* A fresh page that is read before it is written faults twice. */
+    layer->slots = memset(slots, 0, slots_for(capacity) * sizeof *slots);
     layer->capacity = (uint32_t)capacity;
     layer->slot_count = (uint32_t)slots_for(capacity);
     layer->node_mask = UINT32_MAX >> __builtin_clz(layer->capacity - 1);

@@ -8,25 +8,28 @@
 
 #include "forward/kernel.h"
 
-/* A rule that only counts cannot tell columns from rows, and summing the columns first saves shifts. */
-EFIL_INLINE efil_vector step_by_columns(efil_circuit_kind kind, const efil_circuit *circuit,
-                                        const uint64_t *rows) {
+/* Life cannot tell columns from rows, and summing the columns first saves shifts. */
+EFIL_INLINE efil_vector step_life(const uint64_t *rows) {
     efil_vector above = efil_load(rows - 1), centre = efil_load(rows), below = efil_load(rows + 1);
     efil_row column = efil_row_of(above, centre, below);
     efil_row west = {.low = column.low << 1, .high = column.high << 1};
     efil_row east = {.low = column.low >> 1, .high = column.high >> 1};
 
-    return efil_step_two(kind, circuit, west, column, east, east).upper;
+    return efil_life(column, west, east, centre);
 }
 
 /* Transposes each two-by-two group of words, which parts even rows from odd ones, or rejoins them. */
 EFIL_INLINE efil_two unzip(efil_vector a, efil_vector b) {
-    efil_two parted = {a, b};
-    for (int i = 0; i + 1 < EFIL_VECTOR_WORDS; i += 2) {
-        parted.upper[i + 1] = b[i];
-        parted.lower[i] = a[i + 1];
-    }
-    return parted;
+#if EFIL_VECTOR_BITS == 512
+    return (efil_two){__builtin_shufflevector(a, b, 0, 8, 2, 10, 4, 12, 6, 14),
+                      __builtin_shufflevector(a, b, 1, 9, 3, 11, 5, 13, 7, 15)};
+#elif EFIL_VECTOR_BITS == 256
+    return (efil_two){__builtin_shufflevector(a, b, 0, 4, 2, 6), __builtin_shufflevector(a, b, 1, 5, 3, 7)};
+#elif EFIL_VECTOR_BITS == 128
+    return (efil_two){__builtin_shufflevector(a, b, 0, 2), __builtin_shufflevector(a, b, 1, 3)};
+#else
+    return (efil_two){a, b};
+#endif
 }
 
 EFIL_INLINE efil_two load_unzipped(const uint64_t *rows) {
@@ -35,11 +38,11 @@ EFIL_INLINE efil_two load_unzipped(const uint64_t *rows) {
 
 EFIL_INLINE efil_row row_of(efil_vector cells) { return efil_row_of(cells << 1, cells, cells >> 1); }
 
-/* Two vectors of rows under any table. */
-EFIL_INLINE efil_two step_by_rows(const efil_circuit *circuit, const uint64_t *rows) {
+/* Two vectors of rows under any rule, which the kernel steps together. */
+EFIL_INLINE efil_two step_by_rows(efil_circuit_kind kind, const efil_circuit *circuit, const uint64_t *rows) {
     efil_two top = load_unzipped(rows - 1), bottom = load_unzipped(rows + 1);
-    efil_two next = efil_step_two(EFIL_CIRCUIT_TABLE, circuit, row_of(top.upper), row_of(top.lower),
-                                  row_of(bottom.upper), row_of(bottom.lower));
+    efil_two next = efil_step_two(kind, circuit, row_of(top.upper), row_of(top.lower), row_of(bottom.upper),
+                                  row_of(bottom.lower));
     return unzip(next.upper, next.lower);
 }
 
@@ -55,11 +58,11 @@ EFIL_INLINE uint64_t step_rows(efil_circuit_kind kind, const efil_circuit *circu
                                uint64_t *to, efil_rows range, uint64_t columns) {
     uint64_t changed = 0;
     for (ptrdiff_t y = range.first; y < range.end; y += EFIL_VECTOR_WORDS) {
-        if (kind != EFIL_CIRCUIT_TABLE) {
-            changed |= replace(to + y, step_by_columns(kind, circuit, from + y), columns) << y;
+        if (kind == EFIL_CIRCUIT_LIFE) {
+            changed |= replace(to + y, step_life(from + y), columns) << y;
             continue;
         }
-        efil_two next = step_by_rows(circuit, from + y);
+        efil_two next = step_by_rows(kind, circuit, from + y);
         changed |= replace(to + y, next.upper, columns) << y;
         y += EFIL_VECTOR_WORDS;
         if (y < range.end) changed |= replace(to + y, next.lower, columns) << y;
