@@ -262,10 +262,25 @@ static efil_status attempt_each_call(void *board, efil_error *error) {
     return efil_back_random(board, 2, NULL, 3, take_three, &(int){0}, &budget, error);
 }
 
+static efil_status attempt_batch(void *context, efil_error *error) {
+    static const char TABLE[] = "id,delta,stop_0,stop_1,stop_2,stop_3\na,1,0,0,0,0\nb,2,1,1,0,0\n";
+    efil_budget budget = {.threads = 2, .seconds = 60};
+    efil_reader *reader = NULL;
+    efil_batch *batch = NULL;
+    efil_status status = efil_reader_open_memory(TABLE, sizeof TABLE - 1, NULL, &budget, &reader, error);
+    if (status == EFIL_OK) status = efil_batch_read(reader, &budget, &batch, error);
+    if (status == EFIL_OK) status = efil_batch_back(batch, 0, &budget, context, error);
+    if (status == EFIL_OK) status = efil_batch_step(batch, &budget, context, error);
+    efil_batch_free(batch);
+    efil_reader_free(reader);
+    return status;
+}
+
 static void survives_failed_allocations(void **state) {
     (void)state;
     efil_board *board = board_of_rows("**./**./...", NULL, EFIL_BOUNDED);
     assert_survives_faults(attempt_each_call, board);
+    assert_survives_faults(attempt_batch, &(efil_batch_score){0});
     efil_board_free(board);
 }
 

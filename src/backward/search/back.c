@@ -64,7 +64,7 @@ efil_status efil_find_ancestor(const efil_board *board, uint64_t generations,
     if (generations == 0) {
         ancestor = (efil_ancestor){.board = efil_board_clone(board, job), .smallest = true};
         if (!ancestor.board) return efil_failure(job);
-    } else if (generations > 1 && options->goal != EFIL_GOAL_SMALLEST &&
+    } else if (options->goal != EFIL_GOAL_SMALLEST &&
                (unbounded || board->topology.surface != EFIL_PLANE)) {
         EFIL_TRY(efil_find_in_cycle(board, generations, job, &ancestor.board));
     }
