@@ -17,9 +17,6 @@ enum {
     CAPTION_SIZE = 1024
 };
 
-/* Weak until the search has landed. */
-#pragma weak efil_back
-
 static const char KEYS[] =
     "space pause  n step  b back  +/- speed  arrows pan  i/o zoom  f fit  m dots  q quit";
 
@@ -177,7 +174,7 @@ static efil_status take_key(player *show, int key) {
     case 'n':
     case '.': show->paused = true; return advance(show, show->run->asked.every);
     case 'b':
-    case ',': show->paused = true; return efil_back ? go_back(show) : EFIL_OK;
+    case ',': show->paused = true; return go_back(show);
     case '+':
     case '=': show->speed += show->speed < FASTEST; break;
     case '-': show->speed -= show->speed > SLOWEST; break;

@@ -3,6 +3,7 @@
 #include "formats/detect.h"
 
 #include "formats/grid.h"
+#include "formats/kaggle.h"
 
 #include <string.h>
 
@@ -74,19 +75,12 @@ static bool is_apgcode(efil_line line) {
     return false;
 }
 
-static bool is_csv_header(efil_line line) {
-    efil_line_accept(&line, "\"");
-    if (!efil_line_accept(&line, "id")) return false;
-    efil_line_accept(&line, "\"");
-    return begins(line, ",") || begins(line, ";") || begins(line, "delta") || begins(line, "\"delta");
-}
-
 /* The format that a line belongs to whatever is around it, if any. */
 static efil_format format_named_by(efil_line line) {
     if (begins(line, "[M2]")) return EFIL_FORMAT_MACROCELL;
     if (efil_is_rle_header(line)) return EFIL_FORMAT_RLE;
     if (is_apgcode(line)) return EFIL_FORMAT_APGCODE;
-    if (is_csv_header(line)) return EFIL_FORMAT_CSV;
+    if (efil_kaggle_is_header(line.at, efil_line_length(&line))) return EFIL_FORMAT_CSV;
     if (!efil_line_accept(&line, "#") || !efil_line_accept(&line, "Life")) return EFIL_FORMAT_DEFAULT;
     return begins(line, "1.05")   ? EFIL_FORMAT_LIFE105
            : begins(line, "1.06") ? EFIL_FORMAT_LIFE106

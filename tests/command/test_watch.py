@@ -77,6 +77,15 @@ class Watch(CommandTest):
     def test_a_large_grid_is_drawn_as_density(self):
         self.assertRegex(self.watch(self.efil("soup", "--size", 1000)), "▀{100}\n.*zoom 1:32")
 
+    def test_back_finds_a_parent(self):
+        board = picture(self.watch("3 3\n...\n***\n...\n"))
+        self.assertNotEqual(picture(self.press("b", "went back")), board)
+        self.assertEqual(picture(self.press("n", "q quit")), board)
+
+    def test_back_from_a_garden_of_eden(self):
+        self.watch("1 1\n*\n")
+        self.assertIn("population 1 ", self.press("b", "no "))
+
     def test_the_terminal_is_restored_after_a_signal(self):
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGUSR1):
             with self.subTest(number.name):
