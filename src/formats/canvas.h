@@ -14,16 +14,18 @@ typedef struct efil_piece {
     uint64_t cells;
 } efil_piece;
 
+typedef struct efil_pieces {
+    efil_piece *items;
+    size_t count, capacity;
+} efil_pieces;
+
 /* Zeroed but for its job, it is empty. */
 typedef struct efil_canvas {
     efil_job *job;
     efil_bitmap expected; /* while it is made, it has all the cells */
     efil_tree_builder builder;
-    int64_t band; /* the open blocks cover the 64 rows from y = 64 x band on */
-    struct efil_open_block *blocks;
-    struct efil_block_place *places, *table;
-    size_t count, capacity;
-    efil_bytes scattered; /* of efil_piece */
+    int64_t band; /* the waiting pieces are of the 64 rows from y = 64 x band on */
+    efil_pieces waiting, scattered, spare;
 } efil_canvas;
 
 /* Says that the cells should lie within that size of the origin, and will fill it well enough for a bitmap to
