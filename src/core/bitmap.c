@@ -30,6 +30,32 @@ efil_status efil_bitmap_copy(const efil_bitmap *bitmap, efil_job *job, efil_bitm
     return EFIL_OK;
 }
 
+efil_status efil_bitmap_reuse(efil_bitmap *bitmap, int64_t width, int64_t height, efil_job *job) {
+    if (bitmap->words && bitmap->width == width && bitmap->height == height) return EFIL_OK;
+    efil_bitmap resized = {.width = width, .stride = ((size_t)width + 63) / 64, .words = bitmap->words};
+    EFIL_TRY(efil_bitmap_set_height(&resized, height, job));
+    *bitmap = resized;
+    return EFIL_OK;
+}
+
+efil_status efil_bitmap_grow(efil_bitmap *bitmap, size_t left_words, size_t right_words, int64_t above,
+                             int64_t below, efil_job *job) {
+    const efil_bitmap old = *bitmap;
+    const size_t word = sizeof *old.words;
+    EFIL_TRY(efil_bitmap_reuse(bitmap, old.width + 64 * (int64_t)(left_words + right_words),
+                               above + old.height + below, job));
+    /* From the last row up, so that none is overwritten before it has moved. */
+    uint64_t *filled = efil_bitmap_row(bitmap, above + old.height);
+    for (int64_t y = old.height; y--;) {
+        uint64_t *row = efil_bitmap_row(bitmap, above + y) + left_words;
+        memmove(row, bitmap->words + (size_t)y * old.stride, old.stride * word);
+        memset(row + old.stride, 0, (size_t)(filled - row - (ptrdiff_t)old.stride) * word);
+        filled = row;
+    }
+    memset(bitmap->words, 0, (size_t)(filled - bitmap->words) * word);
+    return EFIL_OK;
+}
+
 efil_status efil_bitmap_crop(efil_bitmap *bitmap, efil_rect window, efil_job *job) {
     if (!window.left && !window.top && window.width == bitmap->width && window.height == bitmap->height)
         return EFIL_OK;

@@ -152,11 +152,9 @@ static efil_status make_room(plan *work, int threads) {
     const efil_bitmap *cells = work->bitmaps[0];
     /* A lone slab holds all the cells, so it can write back over them. */
     if (work->in_slabs && work->across * work->down == 1) work->bitmaps[1] = work->bitmaps[0];
-    if (work->bitmaps[1] == cells || (stepper->spare.words && stepper->spare.width == cells->width &&
-                                      stepper->spare.height == cells->height))
-        return EFIL_OK;
-    efil_bitmap_free(&stepper->spare, work->job);
-    return efil_bitmap_new(&stepper->spare, cells->width, cells->height, work->job);
+    return work->bitmaps[1] == cells
+               ? EFIL_OK
+               : efil_bitmap_reuse(&stepper->spare, cells->width, cells->height, work->job);
 }
 
 void efil_stepper_init(efil_stepper *stepper, const efil_rule *rule) {
