@@ -149,6 +149,7 @@ static void absurd_conversions_write_nothing(void **state) {
     efil_board *board = deep_board(40);
     for (size_t i = 0; i < COUNT(CELL_FORMATS); i++)
         if (CELL_FORMATS[i] != EFIL_FORMAT_MACROCELL) assert_refused(board, CELL_FORMATS[i], "limit");
+    assert_refused(board, EFIL_FORMAT_APGCODE, "limit");
     efil_board_free(board);
 }
 
@@ -211,6 +212,9 @@ static void any_allocation_may_fail(void **state) {
         }
         efil_board_free(board);
     }
+    efil_board *glider = board_of_text("xq4_153");
+    assert_survives_faults(write_and_read, glider);
+    efil_board_free(glider);
 }
 
 int main(void) {

@@ -73,29 +73,41 @@ efil_status efil_read_apgcode(efil_reading *reading) {
     return EFIL_OK;
 }
 
-/* A code covers every phase, so the pattern must be run to find it. */
-static efil_status write_code(const efil_board *board, efil_pattern_writer *otherwise, efil_output *output,
-                              efil_job *job) {
+/* A code covers every phase, so the pattern must be run to find it. `why_not` stays NULL if it has one. */
+static efil_status find_code(const efil_board *board, efil_job *job, efil_identity *identity,
+                             const char **why_not) {
+    efil_stats stats;
+    EFIL_TRY(efil_board_survey(board, job, &stats.population, &stats.box));
+    *why_not = "it is past the limit of 2^16 live cells in a box of 2^28";
+    if (efil_int_to_double(&stats.population) > 0x1p16 ||
+        efil_int_to_double(&stats.box.width) * efil_int_to_double(&stats.box.height) > 0x1p28)
+        return EFIL_OK;
     efil_board on_plane = *board;
     on_plane.topology = (efil_topology){.surface = EFIL_PLANE};
-    efil_identity identity = {0};
     efil_error error;
-    efil_status status = efil_identify(&on_plane, 0, &job->budget, &identity, &error);
-    if (status != EFIL_OK && status != EFIL_OUT_OF_REACH) return efil_fail(job, status, "%s", error.message);
-    if (status == EFIL_OK && identity.apgcode && identity.apgcode[0] == 'x') {
+    efil_status status = efil_identify(&on_plane, 0, &job->budget, identity, &error);
+    if (status != EFIL_OK) identity->apgcode = NULL;
+    *why_not = !identity->apgcode            ? "it is not a still life, an oscillator or a spaceship"
+               : identity->apgcode[0] != 'x' ? "its phases are too large to encode"
+                                             : NULL;
+    return status == EFIL_OK || status == EFIL_OUT_OF_REACH ? EFIL_OK
+                                                            : efil_fail(job, status, "%s", error.message);
+}
+
+static efil_status write_code(const efil_board *board, efil_pattern_writer *otherwise, efil_output *output,
+                              efil_job *job) {
+    efil_identity identity = {0};
+    const char *why_not;
+    EFIL_TRY(find_code(board, job, &identity, &why_not));
+    if (!why_not) {
         efil_writing_begin(output);
         efil_output_put_text(output, identity.apgcode);
         efil_output_put_byte(output, '\n');
-    } else if (otherwise) {
-        otherwise(board, output, job);
-    } else {
-        efil_fail(job, EFIL_BAD_INPUT, "the pattern has no apgcode that holds its cells: %s",
-                  status == EFIL_OK && identity.apgcode
-                      ? "it is too large"
-                      : "it is not a still life, an oscillator or a spaceship");
     }
-    if (status == EFIL_OK) efil_identity_free(&identity);
-    return efil_job_status(job);
+    efil_identity_free(&identity);
+    if (!why_not) return EFIL_OK;
+    return otherwise ? otherwise(board, output, job)
+                     : efil_fail(job, EFIL_BAD_INPUT, "the pattern has no apgcode: %s", why_not);
 }
 
 efil_status efil_write_apgcode(const efil_board *board, efil_output *output, efil_job *job) {

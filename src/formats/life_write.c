@@ -25,9 +25,8 @@ static efil_status find_frame(const efil_board *board, const char *format, efil_
     efil_rect range = {-EFIL_MAX_COORDINATE, -EFIL_MAX_COORDINATE, 2 * EFIL_MAX_COORDINATE + 1,
                        2 * EFIL_MAX_COORDINATE + 1};
     if (efil_box_to_rect(&wide, frame) && efil_rect_holds(range, *frame)) return EFIL_OK;
-    efil_fail(job, EFIL_BAD_INPUT, "the pattern is past the coordinate limit of %s, 2^60: use rle or mc",
-              format);
-    return efil_failure(job);
+    return efil_fail(job, EFIL_BAD_INPUT,
+                     "the pattern is past the coordinate limit of %s, 2^60: use rle or mc", format);
 }
 
 /* Writes the part of a block that has live cells. */

@@ -12,8 +12,9 @@ efil_status efil_writing_frame(const efil_board *board, int most_bits, const cha
     if (board->tree) EFIL_TRY(efil_board_survey(board, job, &population, frame));
     if (board->has_frame) *frame = efil_box_of(board->frame);
     if (efil_int_to_double(&population) > ldexp(1, most_bits))
-        return efil_fail(job, EFIL_BAD_INPUT, "%s of %.3g live cells is past the limit of 2^%d: use mc",
-                         format, efil_int_to_double(&population), most_bits);
+        return efil_fail(job, EFIL_BAD_INPUT,
+                         "the pattern is past the limit of 2^%d live cells for %s: use mc", most_bits,
+                         format);
     if (efil_int_compare(&frame->width, &longest) > 0 || efil_int_compare(&frame->height, &longest) > 0)
         return efil_fail(job, EFIL_BAD_INPUT, "the pattern is too wide for %s, whose limit is 2^60: use mc",
                          format);
