@@ -84,17 +84,18 @@ static efil_status use_dense(pilot *run, double rate) {
 /* `cold_rate` is HashLife's if nothing should recur. */
 static efil_status use_hashlife(pilot *run, double allowance, double cold_rate) {
     run->allowance = allowance;
-    double first_leg = fmin(fmax(allowance / (4 * cold_rate + 1), EFIL_LEAF_SIDE / 2.0), 0x1p20);
+    double first_leg = fmin(fmax(allowance / (16 * cold_rate + 1), EFIL_LEAF_SIDE / 2.0), 0x1p20);
     return change_engine(run, &efil_hashlife_engine, power_of_two_below(first_leg));
 }
 
 static bool may_gamble(const pilot *run) {
-    return run->age >= fmax(YOUTH, run->next_gamble) && run->horizon > LONG_RUN * run->age;
+    return run->age >= run->next_gamble && run->horizon > LONG_RUN * run->age;
 }
 
-static efil_status gamble(pilot *run, double tiles, double tiles_rate) {
+/* `stake` is the allowance in generations of the flat engine. */
+static efil_status gamble(pilot *run, double stake, double tiles, double tiles_rate) {
     run->next_gamble = 4 * run->age;
-    return use_hashlife(run, TILE_LEARNING_COST * tiles + run->flat_rate * run->age / 4,
+    return use_hashlife(run, TILE_LEARNING_COST * tiles + run->flat_rate * stake,
                         NOVELTY_FACTOR * tiles_rate);
 }
 
@@ -132,7 +133,7 @@ static efil_status review_dense(pilot *run) {
     if ((run->flat_rate - tiles_rate) * run->horizon > 4 * TILE_MOVING_COST * tiles &&
         run->flat_rate > CLEAR_GAIN * tiles_rate)
         return use_tiles(run);
-    if (may_gamble(run)) return gamble(run, tiles, tiles_rate);
+    if (may_gamble(run)) return gamble(run, run->age / 4, tiles, tiles_rate);
     begin_leg(run, flat_leg(run, SHORTEST_DENSE_LEG));
     return EFIL_OK;
 }
@@ -147,6 +148,8 @@ static double take_novelty(efil_recurrence *sample) {
 
 static efil_status review_tiles(pilot *run, double rate) {
     efil_tiles *plane = run->state;
+    /* Chaos grows or dies down, while a machine works at an even pace. */
+    bool steady = fabs(rate - run->flat_rate) < rate / 100;
     run->flat_rate = rate;
     begin_leg(run, plane->awake_count ? flat_leg(run, SHORTEST_LEG) : INFINITY);
     if (!plane->awake_count) return EFIL_OK;
@@ -159,7 +162,8 @@ static efil_status review_tiles(pilot *run, double rate) {
     if (promising || crowded)
         return use_hashlife(run, learning_cost + fmin(to_come / 4, NOVELTY_FACTOR * rate * run->age),
                             NOVELTY_FACTOR * rate);
-    if (may_gamble(run)) return gamble(run, tiles, rate);
+    if (may_gamble(run))
+        return gamble(run, steady ? fmin(run->horizon / 16, 16 * run->age) : run->age / 4, tiles, rate);
 
     if (run->age >= YOUTH && to_come > 8 * TILE_MOVING_COST * tiles &&
         rate > tiles * EFIL_TILE_COST / EFIL_TILE_MARGIN) {
@@ -194,6 +198,7 @@ static efil_status review_hashlife(pilot *run, double rate) {
     run->allowance = fmax(run->spent / 8, 8 * moving_cost);
     if (rate < CLEAR_GAIN * run->flat_rate) return EFIL_OK;
     run->next_trial = 2 * run->age;
+    run->next_gamble = fmax(run->next_gamble, run->next_trial);
     return dense_rate < tiles_rate ? use_dense(run, dense_rate) : use_tiles(run);
 }
 
@@ -232,7 +237,8 @@ static efil_status advance_auto(void *state, const efil_int *generations, efil_j
 static efil_status open_auto(efil_board *board, efil_job *job, void **state) {
     pilot *run = efil_alloc(job, 1, sizeof *run);
     if (!run) return efil_failure(job);
-    *run = (pilot){.board = board, .job = job, .circuit = efil_circuit_of(&board->rule)};
+    *run = (pilot){
+        .board = board, .job = job, .circuit = efil_circuit_of(&board->rule), .next_gamble = YOUTH / 2};
     *state = run;
     return EFIL_OK;
 }

@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Every block is copied, so sharing in a tree is no help. */
+enum { MOST_LEAVES = 1 << 22 };
+
 typedef struct collector {
     efil_islands *islands;
     efil_job *job;
@@ -65,6 +68,12 @@ static void join_neighbours(efil_island_block *blocks, size_t count) {
 
 efil_status efil_find_islands(const efil_board *board, efil_rect box, efil_job *job, efil_islands *islands) {
     *islands = (efil_islands){.left = box.left, .top = box.top};
+    efil_tree_facts facts = {0};
+    if (board->tree) EFIL_TRY(efil_tree_survey(board->tree, job, &facts));
+    if (facts.leaves > MOST_LEAVES)
+        return efil_fail(job, EFIL_OUT_OF_REACH,
+                         "the pattern is too large to identify: it covers over %d squares of 32 by 32 cells",
+                         MOST_LEAVES);
     if (!efil_visit_blocks(board, box, collect_block, &(collector){islands, job})) return efil_failure(job);
     if (!islands->count) return EFIL_OK;
     qsort(islands->blocks, islands->count, sizeof *islands->blocks, compare_places);
