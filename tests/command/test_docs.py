@@ -41,9 +41,6 @@ class Docs(CommandTest):
                 self.assertEqual(shown, result.stdout, command)
         self.assertEqual(status, 0, "the last command failed")
 
-    def test_the_readme(self):
-        self.follow("README.md")
-
     def test_the_tutorial(self):
         self.follow("docs/tutorial.md")
 

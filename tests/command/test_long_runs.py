@@ -47,6 +47,13 @@ class LongRunTest(CommandTest):
         self.write("cases.in", empty_tori((5, 6), (7, 9), (4, 4), (6, 6)))
         self.write("long.in", empty_tori((8, 10)))
 
+    def write_batch(self):
+        chance = random.Random(2)
+        header = "id,delta," + ",".join(f"start_{cell}" for cell in range(144))
+        rows = [f"{row},1," + ",".join(chance.choices("01", (6, 1), k=144)) for row in range(200)]
+        self.efil("step", "-o", "batch.csv", stdin="\n".join([header, *rows]))
+        return ["back", "batch.csv", "--time", 100]
+
     def start(self, *command):
         process = subprocess.Popen(list(map(str, command)), cwd=self.folder, env=MPI_ENVIRONMENT, text=True,
                                    stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
@@ -69,8 +76,8 @@ class LongRunTest(CommandTest):
             self.assertIsNone(process.poll())
             time.sleep(0.01)
 
-    def assert_survives_kills(self, program, arguments, victims, kills):
-        chance, start = random.Random(1), time.monotonic()
+    def assert_survives_kills(self, program, arguments, victims):
+        chance, kills, start = random.Random(1), 10, time.monotonic()
         answer, _ = self.finish(self.start(*program, *arguments))
         duration = time.monotonic() - start
         arguments = [*arguments, "--checkpoint", self.saved]
@@ -91,7 +98,10 @@ class LongRunTest(CommandTest):
 
 class Checkpoints(LongRunTest):
     def test_a_count_survives_kills(self):
-        self.assert_survives_kills([EFIL], ["count", "cases.in"], lambda process: [process.pid], 10)
+        self.assert_survives_kills([EFIL], ["count", "cases.in"], lambda process: [process.pid])
+
+    def test_a_batch_survives_kills(self):
+        self.assert_survives_kills([EFIL], self.write_batch(), lambda process: [process.pid])
 
     def test_a_signal_saves(self):
         for number in signal.SIGINT, signal.SIGTERM:
@@ -155,6 +165,9 @@ class Cluster(LongRunTest):
         self.write("cases.gz", gzip.compress((self.folder / "cases.in").read_bytes()))
         self.assert_ranks_agree("count", "cases.gz")
 
+    def test_batches_agree(self):
+        self.assert_ranks_agree(*self.write_batch())
+
     def test_work_that_is_not_shared_is_printed_once(self):
         self.assert_ranks_agree("step", ROOT / "examples" / "kata.txt")
         self.assert_ranks_agree("count", "--help")
@@ -166,7 +179,10 @@ class Cluster(LongRunTest):
             self.assertEqual(self.finish(self.start(*on_ranks(3), *arguments), 2), (alone.stdout, alone.stderr))
 
     def test_a_count_survives_the_death_of_a_rank(self):
-        self.assert_survives_kills(on_ranks(2), ["count", "cases.in"], lambda job: list(ranks_of(job.pid)), 10)
+        self.assert_survives_kills(on_ranks(2), ["count", "cases.in"], lambda job: list(ranks_of(job.pid)))
+
+    def test_a_batch_survives_the_death_of_a_rank(self):
+        self.assert_survives_kills(on_ranks(2), self.write_batch(), lambda job: list(ranks_of(job.pid)))
 
     def test_a_signal_to_every_rank_saves(self):
         process = self.start(*on_ranks(3), "count", "long.in", "--checkpoint", "saved")

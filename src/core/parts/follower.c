@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static const double SECONDS_AHEAD = 0.02, MOST_AHEAD = 256;
+static const double SECONDS_AHEAD = 0.1, MOST_AHEAD = 256;
 enum { LEADER = 0, PLAN_POLLING_MICROSECONDS = 500 };
 
 typedef struct follower {

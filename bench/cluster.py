@@ -1,0 +1,134 @@
+#!/usr/bin/env python3
+"""Checkpoints and efil-mpi: what saving costs, what a second rank gains, and what many would."""
+import heapq
+import itertools
+import os
+import random
+import statistics
+import sys
+from pathlib import Path
+
+from checkpoint_file import Job, read_jobs
+from harness import BUILD, EFIL, SCRATCH, Command, best, main, report
+
+SAVED = SCRATCH / "saved"
+KAGGLE_ROWS, KAGGLE_CELLS = 50_000, 625
+# What a follower waits for a part: at worst the leader's pause between two polls.
+SECONDS_TO_ASK = 0.004
+
+
+def on_ranks(count: int) -> Command:
+    os.environ["UCX_TLS"] = "self,sm"
+    return ["mpiexec.mpich", "-launcher", "fork", "-hosts", "127.0.0.1", "-iface", "lo", "-n", count,
+            BUILD / "efil-mpi"]
+
+
+def soup(size: str, topology: str, density: float = 0.5, seed: int = 1) -> Path:
+    """One generation old."""
+    path = SCRATCH / f"{size}-{topology}-{density}-{seed}.rle"
+    best([EFIL, "soup", "--size", size, f"--{topology}", "--density", density, "--seed", seed, "-o", path], runs=1)
+    best([EFIL, "step", path, "-o", path], runs=1)
+    return path
+
+
+def batch(rows: int, most_steps: int) -> Path:
+    """A test file as Kaggle made them: soups of any density, five generations old at the start."""
+    chance, path = random.Random(1), SCRATCH / f"batch-{rows}-{most_steps}.csv"
+    lines = ["id,delta," + ",".join(f"start_{cell}" for cell in range(KAGGLE_CELLS))]
+    deltas = [chance.randint(1, most_steps) for _ in range(rows)]
+    for row, delta in enumerate(deltas):
+        density = chance.uniform(0.1, 0.7)
+        lines.append(f"{row},{5 + delta}," + ",".join("01"[chance.random() < density] for _ in range(KAGGLE_CELLS)))
+    path.write_text("\n".join(lines) + "\n")
+    header, *stops = best([EFIL, "step", path], runs=1).output.splitlines()
+    path.write_text(header + "\n" + "".join(f"{row},{deltas[row]},{stop.split(',', 2)[2]}\n"
+                                            for row, stop in enumerate(stops)))
+    return path
+
+
+def jobs() -> dict[str, Command]:
+    return {"count, empty 8x9 torus": ["count", soup("8x9", "torus", density=0), "--threads", 1],
+            "batch, 1,000 boards": ["back", batch(1000, 1), "--threads", 1]}
+
+
+def ranks() -> None:
+    """two single-thread ranks against one, whole job with its launch"""
+    for name, arguments in jobs().items():
+        one, two = (best([*on_ranks(count), *arguments], runs=1) for count in (1, 2))
+        if arguments[0] == "count" and one.output != two.output:
+            sys.exit(f"{name}: the answers differ")
+        report(name, one.seconds / two.seconds, at_least=1.8, detail=f"{one.seconds:.2f} s, {two.seconds:.2f} s")
+
+
+def saving() -> None:
+    """the time that --checkpoint adds, on one thread"""
+    for name, arguments in jobs().items():
+        SAVED.unlink(missing_ok=True)
+        plain, saved = (best([EFIL, *arguments, *extra], runs=1).seconds for extra in ([], ["--checkpoint", SAVED]))
+        report(name, saved / plain, at_most=1.05, detail=f"{plain:.2f} s, {saved:.2f} s")
+
+
+def part_seconds(job: Job, parts: int) -> list[float]:
+    """Parts that were not run repeat those that were."""
+    if not job.finished:
+        sys.exit(f"no part of {job.title} was finished in the time")
+    return list(itertools.islice(itertools.cycle(1e-9 * part.nanoseconds for part in job.finished), parts))
+
+
+def finish_time(parts: list[float], count: int, preparing: float) -> float:
+    """Each part goes to the rank that is free first. Followers prepare once the leader has."""
+    free = [(preparing, 0.0)] + [(2 * preparing, SECONDS_TO_ASK)] * (count - 1)
+    end = preparing
+    for seconds in parts:
+        start, asking = free[0]
+        end = max(end, start + asking + seconds)
+        heapq.heapreplace(free, (start + asking + seconds, asking))
+    return end
+
+
+def project(name: str, count: int, alone: float, preparing: float, parts: list[float]) -> None:
+    report(f"{name}, {count} ranks", alone / finish_time(parts, count, preparing),
+           detail=f"{alone:.3g} s alone; {preparing:.2g} s to prepare; {len(parts)} parts, mean "
+                  f"{statistics.mean(parts):.2g} s, longest {max(parts):.2g} s; "
+                  f"{(preparing + sum(parts)) / alone:.2f}x the work")
+
+
+def project_count(name: str, board: Path, seconds: float, runs_alone: bool) -> None:
+    """A count that is too long to run alone is taken to last as long as its parts."""
+    alone = best([EFIL, "count", board, "--threads", 1], runs=1).seconds if runs_alone else None
+    for count in 64, 1024:
+        SAVED.unlink(missing_ok=True)
+        preparing = float(best([BUILD / "bench_cluster", board, count, seconds, SAVED], runs=1).output)
+        job, = read_jobs(SAVED)
+        parts = part_seconds(job, job.parts)
+        alone = alone or preparing + sum(parts)
+        project(name, count, alone, preparing, parts)
+
+
+def torus_projection() -> None:
+    """PROJECTED from measured parts, not run on a cluster"""
+    project_count("count, empty 8x8 torus", soup("8", "torus", density=0), 5, runs_alone=True)
+    project_count("count, empty 9x9 torus", soup("9", "torus", density=0), 15, runs_alone=False)
+
+
+def bounded_projection() -> None:
+    """PROJECTED from measured parts, not run on a cluster"""
+    project_count("count, bounded 20x20 soup", soup("20", "bounded"), 30, runs_alone=True)
+
+
+def batch_projection() -> None:
+    """PROJECTED from measured parts, not run on a cluster"""
+    SAVED.unlink(missing_ok=True)
+    best([EFIL, "back", batch(60, 5), "--checkpoint", SAVED], runs=1)
+    parts = part_seconds(read_jobs(SAVED)[0], KAGGLE_ROWS)
+    # All that is not a part, from a file of full size whose boards need no search.
+    whole = SCRATCH / "whole.csv"
+    header = batch(1, 1).read_text().splitlines()[0]
+    whole.write_text(header + "\n" + "".join(f"{row},0{',0' * KAGGLE_CELLS}\n" for row in range(KAGGLE_ROWS)))
+    preparing = best([EFIL, "back", whole, "--threads", 1], runs=1).seconds
+    for count in 64, 1024:
+        project("batch, 50,000 boards", count, preparing + sum(parts), preparing, parts)
+
+
+if __name__ == "__main__":
+    main(ranks, saving, torus_projection, bounded_projection, batch_projection)
