@@ -199,6 +199,12 @@ static void the_plane_grows_with_the_pattern(void **state) {
         efil_board_free(start);
         efil_board_free(expected);
     }
+    /* A frame that follows a spaceship, growing in front and cut behind. */
+    efil_board *glider = board_of_rows("***/*../.*.", NULL, EFIL_PLANE), *moved = copy_of(glider);
+    moved->frame.left = moved->frame.top = -1000;
+    assert_runs_to(glider, EFIL_ENGINE_DENSE, "4000", moved);
+    efil_board_free(glider);
+    efil_board_free(moved);
 }
 
 static void every_engine_meets_the_edges_alike(void **state) {

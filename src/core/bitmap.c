@@ -18,7 +18,7 @@ efil_status efil_bitmap_set_height(efil_bitmap *bitmap, int64_t height, efil_job
         count = SIZE_MAX / 2;
     uint64_t *words = efil_resize(job, bitmap->words, count + EFIL_BITMAP_SPARE_WORDS, sizeof *words);
     if (!words) return efil_failure(job);
-    if (height < bitmap->height) memset(words + count, 0, EFIL_BITMAP_SPARE_WORDS * sizeof *words);
+    if (bitmap->words) memset(words + count, 0, EFIL_BITMAP_SPARE_WORDS * sizeof *words);
     bitmap->words = words;
     bitmap->height = height;
     return EFIL_OK;

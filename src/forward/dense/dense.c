@@ -4,8 +4,12 @@
 #include "forward/dense/stepper.h"
 #include "forward/engine.h"
 
-/* Generations between new frames on the plane. */
+/* Generations between looks at the frame on the plane. */
 enum { PLANE_STAGE = 64 };
+/* How much larger than needed the frame may be before it is cut down. */
+enum { SLACK = 256 };
+/* A shorter call is a leg of a longer run, whose owner reports the progress. */
+enum { LONG_RUN = 4096 };
 
 typedef struct dense {
     efil_board *board;
@@ -22,14 +26,28 @@ static efil_status open_dense(efil_board *board, efil_job *job, void **state) {
     return EFIL_OK;
 }
 
-/* Frames the live cells with `margin` dead ones all round. An empty board gets an empty frame. */
-static efil_status reframe(efil_board *board, int64_t margin, efil_job *job) {
-    efil_rect box;
+/* How many words' worth of cells to add to a side that has `room` of them free. */
+static int64_t words_short(int64_t room, int64_t wanted) {
+    return room < wanted ? (wanted - room + 63) / 64 : 0;
+}
+
+/* Leaves at least `margin` dead cells all round the live ones. An empty board gets an empty frame. */
+static efil_status make_margin(efil_board *board, int64_t margin, efil_job *job) {
+    efil_rect box, *frame = &board->frame;
     EFIL_TRY(efil_board_box(board, job, &box));
-    if (box.width)
-        box =
-            (efil_rect){box.left - margin, box.top - margin, box.width + 2 * margin, box.height + 2 * margin};
-    return efil_board_set_frame(board, box, job);
+    if (!box.width) return efil_board_set_frame(board, box, job);
+    efil_rect needed = {box.left - margin, box.top - margin, box.width + 2 * margin, box.height + 2 * margin};
+    if (frame->width > needed.width + SLACK || frame->height > needed.height + SLACK)
+        return efil_board_set_frame(board, needed, job);
+    int64_t left = words_short(box.left - frame->left, margin),
+            above = 64 * words_short(box.top - frame->top, margin);
+    int64_t right = words_short(frame->left + frame->width - box.left - box.width, margin);
+    int64_t below = 64 * words_short(frame->top + frame->height - box.top - box.height, margin);
+    if (!(left | right | above | below)) return EFIL_OK;
+    EFIL_TRY(efil_bitmap_grow(&board->cells, (size_t)left, (size_t)right, above, below, job));
+    *frame =
+        (efil_rect){frame->left - 64 * left, frame->top - above, board->cells.width, board->cells.height};
+    return EFIL_OK;
 }
 
 static efil_status advance(void *state, const efil_int *generations, efil_job *job) {
@@ -40,9 +58,10 @@ static efil_status advance(void *state, const efil_int *generations, efil_job *j
                                     efil_int_at_most(generations, UINT64_MAX), job);
     for (efil_int left = *generations; efil_int_sign(&left);) {
         int64_t stage = (int64_t)efil_int_at_most(&left, PLANE_STAGE);
-        EFIL_TRY(
-            efil_report(job, "stepping", 1 - efil_int_to_double(&left) / efil_int_to_double(generations)));
-        EFIL_TRY(reframe(board, stage, job));
+        double whole = efil_int_to_double(generations);
+        EFIL_TRY(whole > LONG_RUN ? efil_report(job, "stepping", 1 - efil_int_to_double(&left) / whole)
+                                  : efil_check(job));
+        EFIL_TRY(make_margin(board, stage, job));
         if (!board->frame.width) break;
         efil_topology grid = {
             .surface = EFIL_BOUNDED, .width = board->frame.width, .height = board->frame.height};
@@ -57,8 +76,12 @@ static efil_status measure(void *state, efil_job *job, efil_int *population, efi
 }
 
 static efil_status store(void *state, efil_job *job, efil_board *board) {
-    (void)state;
-    return board->topology.surface == EFIL_PLANE ? reframe(board, 0, job) : EFIL_OK;
+    if (board->topology.surface != EFIL_PLANE) return EFIL_OK;
+    efil_rect box;
+    /* Cropping holds two bitmaps for a moment, so the spare one goes first. */
+    efil_bitmap_free(&((dense *)state)->stepper.spare, job);
+    EFIL_TRY(efil_board_box(board, job, &box));
+    return efil_board_set_frame(board, box, job);
 }
 
 static void close_dense(void *state, efil_job *job) {
