@@ -18,6 +18,22 @@ efil_status efil_count(const efil_board *board, int64_t margin, efil_count_cache
                        const efil_budget *budget, char **count, efil_error *error);
 void efil_count_free(char *count);
 
+typedef struct efil_estimate {
+    char *
+        exact; /* the count, if that proved cheap, for efil_count_free; otherwise NULL, and the rest is set */
+    /* Base-10 logarithms, since a count can pass any double. `low` and `high` bound a 95% interval, unless
+     * the random trials disagreed too much to give one. */
+    double value, low, high;
+    bool has_interval;
+    uint64_t trials;
+} efil_estimate;
+
+/* With no time limit, a seed gives the same estimate on any number of threads. With one, the call uses all of
+ * it to tighten the interval. EFIL_OUT_OF_REACH if no trial found a parent, which does not show that there is
+ * none. */
+efil_status efil_count_estimate(const efil_board *board, int64_t margin, uint64_t seed,
+                                const efil_budget *budget, efil_estimate *estimate, efil_error *error);
+
 typedef struct efil_shares {
     efil_rect frame; /* of a parent, in the board's coordinates */
     double *cells;   /* row by row, each from 0 to 1 */

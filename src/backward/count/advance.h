@@ -30,8 +30,4 @@ static inline size_t efil_layer_ahead(const efil_frontier *frontier) {
     return frontier->direction == EFIL_DOWN ? frontier->layer + 1 : frontier->layer - 1;
 }
 
-static inline size_t efil_middle_row(size_t layer, efil_direction direction) {
-    return layer + (direction == EFIL_DOWN);
-}
-
 #endif

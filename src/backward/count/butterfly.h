@@ -10,8 +10,8 @@
 #include "backward/count/lattice.h"
 #include "core/simd.h"
 
-/* Replaces 2^width ways, whose sum must fit in a word. The rows must not wrap. `scratch` has 4 x 2^width
- * words. */
+/* Replaces 2^width ways, whose sum must fit in a word. The rows must not wrap. Both arrays are aligned for
+ * any vector, and `scratch` has 4 x 2^width words. */
 typedef void efil_butterfly_kernel(const efil_transfer *transfer, uint32_t middle, uint64_t *ways,
                                    uint64_t *scratch);
 EFIL_SIMD_DECLARE(efil_butterfly_kernel, efil_butterfly);

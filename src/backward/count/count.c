@@ -1,5 +1,6 @@
 /* The public calls. */
 #include "backward/count/census.h"
+#include "backward/count/estimate/estimate.h"
 #include "backward/count/exact.h"
 #include "backward/count/shares.h"
 
@@ -7,7 +8,7 @@ static efil_status count_board(const efil_board *board, int64_t margin, efil_cou
                                efil_job *job, efil_bytes *text) {
     bool found = false;
     uint32_t small = 0;
-    if (cache) EFIL_TRY(efil_census_look_up(cache, board, job, &found, &small));
+    if (cache && !efil_count_is_spread(job)) EFIL_TRY(efil_census_look_up(cache, board, job, &found, &small));
     if (found) return efil_natural_format(&(efil_natural){&(mp_limb_t){small}, 1}, text, job);
     efil_problem problem;
     EFIL_TRY(efil_problem_of_board(&problem, board, margin, job));
@@ -33,6 +34,19 @@ efil_status efil_count(const efil_board *board, int64_t margin, efil_count_cache
 }
 
 void efil_count_free(char *count) { efil_release(NULL, count); }
+
+efil_status efil_count_estimate(const efil_board *board, int64_t margin, uint64_t seed,
+                                const efil_budget *budget, efil_estimate *estimate, efil_error *error) {
+    efil_job job;
+    EFIL_TRY(efil_job_start(&job, budget, error));
+    efil_problem problem;
+    EFIL_TRY(efil_problem_of_board(&problem, board, margin, &job));
+    efil_estimate found = {0};
+    efil_status status = efil_estimate_parents(&problem, seed, &job, &found);
+    efil_problem_free(&problem, &job);
+    if (status == EFIL_OK) *estimate = found;
+    return status;
+}
 
 efil_status efil_count_cells(const efil_board *board, int64_t margin, const efil_budget *budget,
                              efil_shares *shares, efil_error *error) {

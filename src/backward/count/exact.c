@@ -57,13 +57,12 @@ double efil_exact_seconds(const efil_survey *survey, size_t memory) {
     return fmin(efil_dense_seconds(lattice, memory), efil_survey_sweep_seconds(survey, memory));
 }
 
-static bool is_spread(const efil_job *job) { return job->budget.checkpoint || job->budget.cluster; }
-
 /* The forecast past which a count is refused. A time limit, a checkpoint or a cluster shows what the user has
  * in mind; a forecast can be well out, so there is a wide allowance. */
 static double patience(const efil_job *job) {
     double left = efil_seconds_left(job);
-    return is_spread(job) ? 1e9 : efil_job_threads(job) * (isinf(left) ? 3600 : fmax(600, 20 * left));
+    return efil_count_is_spread(job) ? 1e9
+                                     : efil_job_threads(job) * (isinf(left) ? 3600 : fmax(600, 20 * left));
 }
 
 static efil_status widen(efil_survey *survey, double most_seconds, efil_job *job) {
@@ -162,7 +161,7 @@ static efil_status make_plan(void *context, efil_job *job, efil_bytes *written) 
         counting->chosen.parts = parts_for(seconds, exp2(lattice->pin_count));
     else if (lattice->closes && !survey->barren)
         EFIL_TRY(plan_closed(counting, job));
-    else if (is_spread(job) && !prefers_dense(survey, job))
+    else if (efil_count_is_spread(job) && !prefers_dense(survey, job))
         plan_cut(counting, seconds);
     return efil_bytes_append(written, &counting->chosen, sizeof counting->chosen, job);
 }
@@ -282,7 +281,8 @@ static efil_status run(counter *counting, efil_job *job) {
                         .prepare = follow_plan,
                         .solve = solve_part,
                         .collect = collect_part};
-    efil_status status = is_spread(job) ? describe(counting->problem, job, &parts.problem) : EFIL_OK;
+    efil_status status =
+        efil_count_is_spread(job) ? describe(counting->problem, job, &parts.problem) : EFIL_OK;
     if (status == EFIL_OK) status = efil_parts_run(&parts, job);
     efil_bytes_free(&parts.problem, job);
     efil_trace_free(&counting->trace, job);

@@ -11,6 +11,11 @@ efil_status efil_count_exact(const efil_problem *problem, efil_job *job, efil_na
 /* The same for a problem that has been surveyed, however long it takes, and with no checkpoint or cluster. */
 efil_status efil_count_surveyed(const efil_survey *survey, efil_job *job, efil_natural *count);
 
+/* Whether the parts of a count are to be saved, or shared with other processes. */
+static inline bool efil_count_is_spread(const efil_job *job) {
+    return job->budget.checkpoint || job->budget.cluster;
+}
+
 /* A forecast for one core, by the best method. */
 double efil_exact_seconds(const efil_survey *survey, size_t memory);
 /* Widens the survey's strips as far as that pays, and refuses if `repeats` counts would still be hopeless. */

@@ -82,6 +82,11 @@ static inline void efil_line_fix(efil_line *line, uint32_t cells, uint32_t value
     line->live = (line->live & ~cells) | (values & cells);
 }
 
+/* Of a layer's two rows, the one that the next step keeps. */
+static inline size_t efil_middle_row(size_t layer, efil_direction direction) {
+    return layer + (direction == EFIL_DOWN);
+}
+
 static inline size_t efil_lattice_layers(const efil_lattice *lattice) { return lattice->height - 1; }
 /* Rows of up to three cells lie within one triple, which is then all that their wrapping affects. */
 static inline bool efil_lattice_wraps(const efil_lattice *lattice) { return lattice->period > 3; }

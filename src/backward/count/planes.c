@@ -157,7 +157,7 @@ static void transpose_band(void *context, size_t index, int worker) {
 
 static void aim(sweep *sweeping, side *end) {
     sweeping->moving = end;
-    efil_lattice_transfer(sweeping->lattice, end->layer + (end->direction == EFIL_DOWN), end->direction,
+    efil_lattice_transfer(sweeping->lattice, efil_middle_row(end->layer, end->direction), end->direction,
                           &sweeping->transfer);
 }
 

@@ -1,0 +1,43 @@
+/* A random frontier of bounded size, whose ways are right on average.
+ *
+ * A state that is kept only by some chance has its ways divided by that chance. Any chances will do, so long
+ * as none that matters is 0; these go by a state's ways times the guide's guess, and are 1 for the
+ * weightiest. */
+#ifndef EFIL_BACKWARD_COUNT_ESTIMATE_BEAM_H
+#define EFIL_BACKWARD_COUNT_ESTIMATE_BEAM_H
+
+#include "backward/count/estimate/guide.h"
+#include "backward/count/frontier.h"
+#include "core/memory.h"
+#include "core/random.h"
+
+typedef struct efil_particle {
+    uint64_t state; /* as in a frontier */
+    double ways, guess;
+    uint32_t start; /* particles that differ in this are kept apart */
+} efil_particle;
+
+/* Zeroed, it is empty. */
+typedef struct efil_beam {
+    const efil_guide *guide;
+    size_t layer;
+    double scale_bits;    /* every particle's ways are to be multiplied by 2 to this power */
+    efil_bytes particles; /* by start, then state */
+    efil_bytes drawn, scores;
+    efil_sorted sorted;
+} efil_beam;
+
+static inline efil_particle *efil_beam_particles(const efil_beam *beam) {
+    return (efil_particle *)beam->particles.data;
+}
+static inline size_t efil_beam_size(const efil_beam *beam) {
+    return beam->particles.size / sizeof(efil_particle);
+}
+
+/* Keeps about `size` particles. */
+efil_status efil_beam_thin(efil_beam *beam, size_t size, efil_random *random, efil_job *job);
+/* Moves on a layer, drawing about `draws` particles. */
+efil_status efil_beam_advance(efil_beam *beam, size_t draws, efil_random *random, efil_job *job);
+void efil_beam_free(efil_beam *beam, efil_job *job);
+
+#endif

@@ -1,0 +1,178 @@
+#include "backward/count/estimate/estimate.h"
+
+#include "backward/count/exact.h"
+#include "backward/count/workers.h"
+
+#include <math.h>
+
+enum { FEWEST_TRIALS = 8, MOST_TRIALS = 1 << 14, PILOT_PARTICLES = 250, USUAL_PARTICLES = 1000 };
+
+/* With no time limit: the forecast up to which the count is exact, the high/low that is good enough, and the
+ * most particles times rows in a trial. */
+static const double CHEAP_SECONDS = 4, TIGHT_ENOUGH = 1.5, MOST_WORK = 5e5;
+/* With one, the share of it that the trials leave for tidying up. */
+static const double SPARE_TIME = 0.02;
+/* If the mean rests on fewer trials than this, in effect, the next could well change it beyond any interval.
+ */
+static const double FEWEST_THAT_COUNT = 5;
+
+typedef struct batch {
+    const efil_trials *trials;
+    uint64_t seed;
+    size_t particles, count;
+    double *bits; /* by trial; NAN until it is finished */
+    efil_job *job;
+} batch;
+
+/* Student's interval, on the logarithm, and widened: trials are skewed, with rare high values that a sample
+ * often lacks, so both its mean and its spread tend to be low. The widening is fitted to boards with known
+ * counts. */
+static void set_interval(efil_estimate *estimate, double spread, bool closes) {
+    double count = (double)estimate->trials, student = 1.96 + 3 / (count - 1);
+    double reach = student * spread / sqrt(count) + (closes ? 0.05 * spread : 0) + 1e-4;
+    estimate->low = estimate->value - reach * 1.25 / M_LN10;
+    estimate->high = estimate->value + reach * (1.25 + 0.75 * spread) / M_LN10;
+}
+
+static void summarise(const batch *running, efil_estimate *estimate) {
+    double most = -INFINITY, sum = 0, squares = 0;
+    *estimate = (efil_estimate){.value = -INFINITY};
+    for (size_t i = 0; i < running->count; i++) {
+        if (!isnan(running->bits[i])) estimate->trials++;
+        most = fmax(most, running->bits[i]);
+    }
+    if (isinf(most)) return;
+    for (size_t i = 0; i < running->count; i++) {
+        double value = isnan(running->bits[i]) ? 0 : exp2(running->bits[i] - most);
+        sum += value;
+        squares += value * value;
+    }
+    double count = (double)estimate->trials, effective = sum * sum / squares;
+    estimate->value = log10(sum / count) + most * log10(2);
+    estimate->has_interval = count >= FEWEST_TRIALS && effective >= FEWEST_THAT_COUNT;
+    if (estimate->has_interval)
+        set_interval(estimate, sqrt(fmax(0, count / effective - 1) * count / (count - 1)),
+                     running->trials->lattice.closes);
+}
+
+static void run_trial(void *context, size_t index, int worker) {
+    const batch *running = context;
+    efil_random random = efil_random_stream(running->seed, running->particles * MOST_TRIALS + index);
+    efil_job alone;
+    efil_error error;
+    efil_job_branch(&alone, running->job, 1, 0, 0, &error);
+    double bits;
+    if (efil_trial_run(running->trials, running->particles, &random, &alone, &bits) == EFIL_OK)
+        running->bits[index] = bits;
+    efil_job_adopt(&alone);
+    efil_report(running->job, "estimating", (double)index / (double)running->count);
+    (void)worker;
+}
+
+efil_status efil_run_trials(const efil_trials *trials, uint64_t seed, size_t particles, size_t count,
+                            efil_job *job, efil_estimate *estimate) {
+    *estimate = (efil_estimate){.value = -INFINITY};
+    batch running = {trials, seed, particles, count, efil_alloc(job, count, sizeof *running.bits), job};
+    if (!running.bits) return efil_failure(job);
+    for (size_t i = 0; i < count; i++) running.bits[i] = NAN;
+    efil_status status = efil_parallel_for(job, efil_workers_within(job, efil_trial_bytes(trials, particles)),
+                                           count, run_trial, &running);
+    summarise(&running, estimate);
+    efil_release(job, running.bits);
+    return status;
+}
+
+static efil_status with_usual_effort(const efil_trials *trials, uint64_t seed, efil_job *job,
+                                     efil_estimate *estimate) {
+    double rows = (double)trials->lattice.height * (trials->lattice.closes ? 3 : 1);
+    for (size_t particles = USUAL_PARTICLES;; particles *= 4) {
+        EFIL_TRY(efil_run_trials(trials, seed, particles, EFIL_USUAL_TRIALS, job, estimate));
+        bool tight = estimate->has_interval && estimate->high - estimate->low <= log10(TIGHT_ENOUGH);
+        if (tight || 4 * (double)particles * rows > MOST_WORK) return EFIL_OK;
+    }
+}
+
+/* Running out of time ends the round, and is no failure. */
+static efil_status run_until(const efil_trials *trials, uint64_t seed, size_t particles, size_t count,
+                             double deadline, efil_job *job, efil_estimate *estimate) {
+    efil_job round;
+    efil_error error;
+    efil_job_branch(&round, job, 0, fmax(1e-9, deadline - efil_now()), 0, &error);
+    efil_status status = efil_run_trials(trials, seed, particles, count, &round, estimate);
+    return status == EFIL_OUT_OF_TIME ? EFIL_OK : efil_job_adopt(&round);
+}
+
+/* Wide beams are worth more than many trials, so a pilot sizes them for just enough trials to fill the time.
+ */
+static efil_status with_all_the_time(const efil_trials *trials, uint64_t seed, efil_job *job,
+                                     efil_estimate *estimate) {
+    double start = efil_now(), deadline = start + efil_seconds_left(job) * (1 - SPARE_TIME);
+    size_t threads = (size_t)efil_job_threads(job),
+           pilots = FEWEST_TRIALS > threads ? FEWEST_TRIALS : threads;
+    EFIL_TRY(run_until(trials, seed, PILOT_PARTICLES, pilots, deadline, job, estimate));
+    if (!estimate->trials) return efil_fail(job, EFIL_OUT_OF_TIME, "the time limit came first");
+    double now = efil_now(), wanted = (double)(EFIL_USUAL_TRIALS + 4 * threads);
+    double affordable = (deadline - now) / (now - start) * (double)pilots / wanted;
+    size_t particles = (size_t)fmin(1e7, PILOT_PARTICLES * fmax(1, affordable)) + 1;
+    while (particles > PILOT_PARTICLES + 1 &&
+           threads * efil_trial_bytes(trials, particles) > efil_memory_left(job))
+        particles -= particles / 8;
+    efil_estimate better;
+    EFIL_TRY(efil_report(job, "estimating", -1));
+    EFIL_TRY(run_until(trials, seed, particles, MOST_TRIALS, deadline, job, &better));
+    if (better.trials >= FEWEST_TRIALS && !isinf(better.value)) *estimate = better;
+    return EFIL_OK;
+}
+
+static efil_status sample(const efil_survey *survey, uint64_t seed, efil_job *job, efil_estimate *estimate) {
+    efil_trials trials;
+    efil_status status = efil_trials_init(&trials, survey, job);
+    if (status == EFIL_OK)
+        status = isinf(efil_seconds_left(job)) ? with_usual_effort(&trials, seed, job, estimate)
+                                               : with_all_the_time(&trials, seed, job, estimate);
+    efil_trials_free(&trials, job);
+    if (status != EFIL_OK || !isinf(estimate->value)) return status;
+    return efil_fail(job, EFIL_OUT_OF_REACH,
+                     "no random trial found a parent, so there is no estimate; there may be none");
+}
+
+static efil_status count_exactly(const efil_survey *survey, efil_job *job, efil_estimate *estimate) {
+    efil_natural count = {0};
+    efil_bytes text = {0};
+    efil_status status = efil_count_surveyed(survey, job, &count);
+    if (status == EFIL_OK) status = efil_natural_format(&count, &text, job);
+    efil_natural_free(&count, job);
+    if (status == EFIL_OK)
+        estimate->exact = text.data;
+    else
+        efil_bytes_free(&text, job);
+    return status;
+}
+
+static efil_status choose(efil_survey *survey, uint64_t seed, efil_job *job, efil_estimate *estimate) {
+    /* Trials need rows as wide as a strip, and no pins. */
+    if (survey->lattice.width < EFIL_GUIDE_SPAN || survey->lattice.pin_count) {
+        EFIL_TRY(efil_exact_get_ready(survey, 1, job));
+        return count_exactly(survey, job, estimate);
+    }
+    double left = efil_seconds_left(job),
+           cheap = isinf(left) ? CHEAP_SECONDS : left * efil_job_threads(job) / 2;
+    if (efil_exact_seconds(survey, efil_memory_left(job)) <= cheap) {
+        efil_job attempt;
+        efil_error error;
+        efil_job_branch(&attempt, job, 0, left / 2, 0, &error);
+        efil_status status = count_exactly(survey, &attempt, estimate);
+        if (status != EFIL_OUT_OF_TIME && status != EFIL_OUT_OF_MEMORY)
+            return status == EFIL_OK ? status : efil_job_adopt(&attempt);
+    }
+    return sample(survey, seed, job, estimate);
+}
+
+efil_status efil_estimate_parents(const efil_problem *problem, uint64_t seed, efil_job *job,
+                                  efil_estimate *estimate) {
+    efil_survey survey;
+    efil_status status = efil_survey_start(&survey, problem, job);
+    if (status == EFIL_OK) status = choose(&survey, seed, job, estimate);
+    efil_survey_free(&survey, job);
+    return status;
+}

@@ -1,0 +1,208 @@
+/* An open lattice takes one beam, from top to bottom.
+ *
+ * If the lattice closes, a path must come back to its own start, which takes a guide made for that start. So
+ * a trial draws one start, counts the paths that return to it, and divides by the chance of drawing it. A
+ * good start is one with many ways to it and many ways on, and that shows only over several rows. The torus
+ * is therefore unrolled:
+ *
+ *     margin | approach | seam | departure | homing
+ *
+ * A first beam crosses the approach and the departure, and the start is where one of its particles crossed
+ * the seam. Its chance was its ways through the approach, times its ways through the departure, over that
+ * beam's total. Two more beams measure those ways from the start itself, and the second goes on home.
+ * Dividing by measured ways makes a trial slightly high on average, by far less than trials differ. A twisted
+ * seam has no approach. */
+#include "backward/count/estimate/trial.h"
+
+#include <math.h>
+
+/* Rows drawn for each particle kept. Where rows wrap, many fail to fit their own start. */
+enum { DRAWS = 3, DRAWS_ROUND = 8 };
+/* On a soup, fixing a layer is felt for about ten rows. */
+enum { MARGIN_ROWS = 5, APPROACH_ROWS = 10, HOMING_ROWS = 15 };
+
+typedef struct trial {
+    const efil_trials *trials;
+    size_t particles;
+    efil_beam beam;
+    efil_bytes starts;
+    efil_random *random;
+    efil_job *job;
+} trial;
+
+static size_t least(size_t a, size_t b) { return a < b ? a : b; }
+
+static efil_status unroll(efil_trials *trials, const efil_survey *survey, efil_job *job) {
+    const efil_lattice *lattice = &survey->lattice;
+    size_t rows = lattice->height - 2;
+    trials->first = MARGIN_ROWS;
+    trials->seam = MARGIN_ROWS + least(APPROACH_ROWS, rows);
+    trials->lattice = *lattice;
+    trials->lattice.cyclic = false;
+    trials->lattice.height += trials->seam;
+    trials->lattice.lines = efil_alloc(job, trials->lattice.height, sizeof *lattice->lines);
+    if (!trials->lattice.lines) return efil_failure(job);
+    for (size_t y = 0; y < trials->lattice.height; y++)
+        trials->lattice.lines[y] =
+            lattice->lines[(y + survey->narrowest + (rows - 1) * (trials->seam + 1)) % rows + 1];
+    return EFIL_OK;
+}
+
+static efil_status make_guides(efil_trials *trials, const efil_strips *strips, efil_job *job) {
+    const efil_lattice *lattice = &trials->lattice;
+    size_t last = efil_lattice_layers(lattice) - 1, lap = last - trials->seam;
+    trials->last = lattice->closes ? last - least(HOMING_ROWS, lap - lap * 2 / 5) : last;
+    trials->departed = least(trials->last, trials->seam + APPROACH_ROWS);
+    efil_guide *guides = trials->guides;
+    EFIL_TRY(
+        efil_guide_init(&guides[EFIL_DOWN], lattice, strips, EFIL_DOWN, trials->first, trials->last, job));
+    if (trials->seam)
+        EFIL_TRY(
+            efil_guide_init(&guides[EFIL_UP], lattice, strips, EFIL_UP, trials->first, trials->seam, job));
+    return efil_seeds_init(&trials->seeds, &guides[EFIL_DOWN], trials->seam ? &guides[EFIL_UP] : NULL, job);
+}
+
+efil_status efil_trials_init(efil_trials *trials, const efil_survey *survey, efil_job *job) {
+    *trials = (efil_trials){0};
+    EFIL_TRY(survey->lattice.cyclic ? unroll(trials, survey, job)
+                                    : efil_lattice_copy(&survey->lattice, job, &trials->lattice));
+    efil_strips strips = {0};
+    EFIL_TRY(efil_strips_solve(&strips, &trials->lattice, EFIL_GUIDE_SPAN, job));
+    efil_status status = make_guides(trials, &strips, job);
+    efil_strips_free(&strips, job);
+    return status;
+}
+
+void efil_trials_free(efil_trials *trials, efil_job *job) {
+    efil_seeds_free(&trials->seeds, job);
+    for (int i = 0; i < 2; i++) efil_guide_free(&trials->guides[i], job);
+    efil_release(job, trials->lattice.lines);
+}
+
+static size_t draws_for(const efil_trials *trials, size_t particles) {
+    return particles * (efil_lattice_wraps(&trials->lattice) ? DRAWS_ROUND : DRAWS);
+}
+
+size_t efil_trial_bytes(const efil_trials *trials, size_t particles) {
+    size_t homing = trials->lattice.closes
+                        ? (HOMING_ROWS + 4) * (size_t)(trials->lattice.width + 1) * sizeof(efil_factors)
+                        : 0;
+    /* The draws can come to several times those that were meant. */
+    return 5 * draws_for(trials, particles) * 3 * (sizeof(efil_particle) + sizeof(efil_entry)) + homing;
+}
+
+static efil_status sweep_to(trial *trying, size_t layer) {
+    while (trying->beam.layer != layer) {
+        EFIL_TRY(efil_beam_thin(&trying->beam, trying->particles, trying->random, trying->job));
+        EFIL_TRY(efil_beam_advance(&trying->beam, draws_for(trying->trials, trying->particles),
+                                   trying->random, trying->job));
+    }
+    return EFIL_OK;
+}
+
+/* The base-2 logarithm of the beam's ways, each perhaps times its guess. */
+static double total_bits(const efil_beam *beam, bool guessed) {
+    const efil_particle *particles = efil_beam_particles(beam);
+    double total = 0;
+    for (size_t i = 0; i < efil_beam_size(beam); i++)
+        total += particles[i].ways * (guessed ? particles[i].guess : 1);
+    return log2(total) + beam->scale_bits;
+}
+
+/* Gives the first beam's total, and unless that is 0, a start with its lower row in the high half. */
+static efil_status draw_start(trial *trying, double *bits, uint64_t *start) {
+    efil_beam *beam = &trying->beam;
+    EFIL_TRY(sweep_to(trying, trying->trials->seam));
+    for (uint32_t i = 0; i < efil_beam_size(beam); i++) {
+        efil_particle *particle = &efil_beam_particles(beam)[i];
+        particle->start = i;
+        EFIL_TRY(efil_bytes_append(&trying->starts, &particle->state, sizeof particle->state, trying->job));
+    }
+    EFIL_TRY(sweep_to(trying, trying->trials->departed));
+    EFIL_TRY(efil_beam_thin(beam, 1, trying->random, trying->job));
+    *bits = total_bits(beam, true);
+    if (efil_beam_size(beam))
+        *start = ((const uint64_t *)trying->starts.data)[efil_beam_particles(beam)->start];
+    return EFIL_OK;
+}
+
+/* Sweeps from one state of the seam, and gives the guessed total there. */
+static efil_status measure(trial *trying, efil_direction direction, uint64_t state, size_t layer,
+                           double *bits) {
+    efil_beam *beam = &trying->beam;
+    beam->guide = &trying->trials->guides[direction];
+    beam->layer = trying->trials->seam;
+    beam->scale_bits = 0;
+    beam->particles.size = 0;
+    efil_particle particle = {state, 1, efil_guide_guess(beam->guide, beam->layer, state), 0};
+    EFIL_TRY(efil_bytes_append(&beam->particles, &particle, sizeof particle, trying->job));
+    EFIL_TRY(sweep_to(trying, layer));
+    *bits = total_bits(beam, true);
+    return EFIL_OK;
+}
+
+static efil_status sweep_rest(trial *trying, const efil_lattice *rest, efil_strips *strips,
+                              efil_guide *guide) {
+    efil_beam *beam = &trying->beam;
+    size_t last = efil_lattice_layers(rest) - 1;
+    EFIL_TRY(efil_strips_solve(strips, rest, EFIL_GUIDE_SPAN, trying->job));
+    EFIL_TRY(efil_guide_init(guide, rest, strips, EFIL_DOWN, 0, last, trying->job));
+    beam->guide = guide;
+    beam->layer = 0;
+    for (size_t i = 0; i < efil_beam_size(beam); i++)
+        efil_beam_particles(beam)[i].guess = efil_guide_guess(guide, 0, efil_beam_particles(beam)[i].state);
+    return sweep_to(trying, last);
+}
+
+/* The last rows are a lattice of their own, which ends in one state. */
+static efil_status home_in(trial *trying, uint64_t end) {
+    efil_lattice rest = trying->trials->lattice;
+    rest.lines += trying->trials->last;
+    rest.height -= trying->trials->last;
+    efil_lattice fixed;
+    EFIL_TRY(efil_lattice_copy(&rest, trying->job, &fixed));
+    efil_line_fix(&fixed.lines[fixed.height - 2], UINT32_MAX, efil_high_row(end));
+    efil_line_fix(&fixed.lines[fixed.height - 1], UINT32_MAX, efil_low_row(end));
+    efil_strips strips = {0};
+    efil_guide guide = {0};
+    efil_status status = sweep_rest(trying, &fixed, &strips, &guide);
+    efil_guide_free(&guide, trying->job);
+    efil_strips_free(&strips, trying->job);
+    efil_release(trying->job, fixed.lines);
+    return status;
+}
+
+static efil_status sweep_closed(trial *trying, double *bits) {
+    const efil_trials *trials = trying->trials;
+    uint64_t start = 0;
+    double approach = 0, departure;
+    EFIL_TRY(draw_start(trying, bits, &start));
+    if (isinf(*bits)) return EFIL_OK;
+    if (trials->seam) EFIL_TRY(measure(trying, EFIL_UP, efil_swap_rows(start), trials->first, &approach));
+    EFIL_TRY(measure(trying, EFIL_DOWN, start, trials->departed, &departure));
+    EFIL_TRY(sweep_to(trying, trials->last));
+    EFIL_TRY(home_in(trying, efil_lattice_close(&trials->lattice, efil_swap_rows(start))));
+    *bits = isinf(approach) || isinf(departure)
+                ? -INFINITY
+                : *bits + total_bits(&trying->beam, false) - approach - departure;
+    return EFIL_OK;
+}
+
+static efil_status run(trial *trying, double *bits) {
+    const efil_trials *trials = trying->trials;
+    EFIL_TRY(efil_seeds_draw(&trials->seeds, draws_for(trials, trying->particles), trying->random,
+                             trying->job, &trying->beam));
+    if (trials->lattice.closes) return sweep_closed(trying, bits);
+    EFIL_TRY(sweep_to(trying, trials->last));
+    *bits = total_bits(&trying->beam, false);
+    return EFIL_OK;
+}
+
+efil_status efil_trial_run(const efil_trials *trials, size_t particles, efil_random *random, efil_job *job,
+                           double *bits) {
+    trial trying = {trials, particles, .random = random, .job = job};
+    efil_status status = run(&trying, bits);
+    efil_beam_free(&trying.beam, job);
+    efil_bytes_free(&trying.starts, job);
+    return status;
+}

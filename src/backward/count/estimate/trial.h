@@ -1,0 +1,26 @@
+/* One random sweep, whose result is the count on average. */
+#ifndef EFIL_BACKWARD_COUNT_ESTIMATE_TRIAL_H
+#define EFIL_BACKWARD_COUNT_ESTIMATE_TRIAL_H
+
+#include "backward/count/estimate/seeds.h"
+#include "backward/count/survey.h"
+
+/* What all the trials of a problem share. */
+typedef struct efil_trials {
+    efil_lattice lattice;
+    efil_guide guides[2];               /* by direction; the second only if the lattice is unrolled */
+    size_t first, seam, departed, last; /* layers: the first guide covers `first` to `last` */
+    efil_seeds seeds;
+} efil_trials;
+
+/* The survey has no pins, and is at least EFIL_GUIDE_SPAN wide. Free the result even if this fails. */
+efil_status efil_trials_init(efil_trials *trials, const efil_survey *survey, efil_job *job);
+void efil_trials_free(efil_trials *trials, efil_job *job);
+
+/* A trial takes at most about this much memory. */
+size_t efil_trial_bytes(const efil_trials *trials, size_t particles);
+/* Gives the base-2 logarithm of the result, which is minus infinity if no parent was found. */
+efil_status efil_trial_run(const efil_trials *trials, size_t particles, efil_random *random, efil_job *job,
+                           double *bits);
+
+#endif

@@ -1,0 +1,113 @@
+/* Estimates against exact counts. bench/count.py measures their coverage on many more boards. */
+#include "support/faults.h"
+#include "support/parents.h"
+
+#include "backward/count/estimate/estimate.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static efil_status run_trials(const efil_board *board, const efil_budget *budget, size_t particles,
+                              size_t count, efil_estimate *estimate, efil_error *error) {
+    efil_job job;
+    efil_problem problem;
+    efil_survey survey;
+    efil_trials trials = {0};
+    EFIL_TRY(efil_job_start(&job, budget, error));
+    EFIL_TRY(efil_problem_of_board(&problem, board, 1, &job));
+    efil_status status = efil_survey_start(&survey, &problem, &job);
+    if (status == EFIL_OK) status = efil_trials_init(&trials, &survey, &job);
+    if (status == EFIL_OK) status = efil_run_trials(&trials, 7, particles, count, &job, estimate);
+    efil_trials_free(&trials, &job);
+    efil_survey_free(&survey, &job);
+    efil_problem_free(&problem, &job);
+    return status;
+}
+
+static double true_logarithm(const efil_board *board) {
+    char *count = NULL;
+    assert_ok(efil_count(board, 1, NULL, NULL, &count, &error));
+    double logarithm = log10(strtod(count, NULL));
+    efil_count_free(count);
+    return logarithm;
+}
+
+static void intervals_hold_the_count(void **state) {
+    (void)state;
+    static const struct {
+        int64_t width, height;
+        const char *rule;
+        efil_surface surface;
+    } shapes[] = {{12, 13, NULL, EFIL_BOUNDED},
+                  {8, 9, NULL, EFIL_PLANE},
+                  {7, 8, NULL, EFIL_PATCH},
+                  {9, 9, "B2/S34H", EFIL_BOUNDED}};
+    efil_random random = efil_random_stream(1, 0);
+    int held = 0;
+    for (int round = 0; round < 20; round++) {
+        int shape = round % 4;
+        efil_board *board = aged_soup(&random, shapes[shape].width, shapes[shape].height, 2,
+                                      shapes[shape].rule, shapes[shape].surface);
+        efil_estimate estimate = {0};
+        assert_ok(run_trials(board, NULL, 100, EFIL_USUAL_TRIALS, &estimate, &error));
+        double truth = true_logarithm(board);
+        assert_true(estimate.has_interval && estimate.high - estimate.low < log10(3));
+        held += estimate.low <= truth && truth <= estimate.high;
+        efil_board_free(board);
+    }
+    assert_in_range(held, 18, 20);
+}
+
+/* However narrow the beam, the mean of enough trials is the count. */
+static void trials_are_right_on_average(void **state) {
+    (void)state;
+    efil_board *board = aged_soup(&(efil_random){2}, 9, 9, 6, NULL, EFIL_BOUNDED);
+    efil_estimate estimate = {0};
+    assert_ok(run_trials(board, NULL, 4, 4000, &estimate, &error));
+    assert_true(fabs(estimate.value - true_logarithm(board)) < log10(1.05));
+    efil_board_free(board);
+}
+
+static void threads_and_instruction_sets_change_nothing(void **state) {
+    (void)state;
+    efil_board *board = aged_soup(&(efil_random){3}, 12, 12, 6, NULL, EFIL_BOUNDED);
+    efil_estimate first = {0}, other = {0};
+    assert_ok(run_trials(board, &(efil_budget){.threads = 1}, 50, 8, &first, &error));
+    for (efil_simd simd = EFIL_SIMD_SCALAR; simd <= EFIL_SIMD_NEON; simd++) {
+        if (!efil_simd_available(simd)) continue;
+        assert_ok(run_trials(board, &(efil_budget){.threads = 3, .simd = simd}, 50, 8, &other, &error));
+        assert_true(other.value == first.value && other.high == first.high);
+    }
+    efil_board_free(board);
+}
+
+static void trials_that_disagree_give_no_interval(void **state) {
+    (void)state;
+    efil_board *board = aged_soup(&(efil_random){4}, 10, 300, 6, NULL, EFIL_BOUNDED);
+    efil_estimate estimate = {0};
+    assert_ok(run_trials(board, NULL, 12, EFIL_USUAL_TRIALS, &estimate, &error));
+    assert_true(isfinite(estimate.value) && !estimate.has_interval);
+    efil_board_free(board);
+}
+
+static efil_status try_trial(void *context, efil_error *error) {
+    return run_trials(context, &(efil_budget){.threads = 1}, 4, 1, &(efil_estimate){0}, error);
+}
+
+static void survives_failed_allocations(void **state) {
+    (void)state;
+    efil_board *board = aged_soup(&(efil_random){5}, 8, 8, 1, NULL, EFIL_BOUNDED);
+    assert_survives_faults(try_trial, board);
+    efil_board_free(board);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(intervals_hold_the_count),
+        cmocka_unit_test(trials_are_right_on_average),
+        cmocka_unit_test(threads_and_instruction_sets_change_nothing),
+        cmocka_unit_test(trials_that_disagree_give_no_interval),
+        cmocka_unit_test(survives_failed_allocations),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
