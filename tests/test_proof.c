@@ -17,7 +17,8 @@ typedef struct clause {
 static clause random_clause(efil_random *random, size_t size) {
     clause made = {.size = size};
     for (size_t i = 0; i < size; i++)
-        made.literals[i] = (1 + (int)efil_random_below(random, VARIABLES)) * (efil_random_below(random, 2) ? 1 : -1);
+        made.literals[i] =
+            (1 + (int)efil_random_below(random, VARIABLES)) * (efil_random_below(random, 2) ? 1 : -1);
     return made;
 }
 
@@ -26,7 +27,8 @@ static uint64_t solutions_of(clause given) {
     uint64_t solutions = 0;
     for (unsigned values = 0; values < 1 << VARIABLES; values++)
         for (size_t i = 0; i < given.size; i++)
-            if ((values >> (abs(given.literals[i]) - 1) & 1) == (given.literals[i] > 0)) solutions |= (uint64_t)1 << values;
+            if ((values >> (abs(given.literals[i]) - 1) & 1) == (given.literals[i] > 0))
+                solutions |= (uint64_t)1 << values;
     return solutions;
 }
 
@@ -125,7 +127,8 @@ static void orphans_shrink_and_verify_on_every_topology(void **state) {
         int64_t margin;
         efil_board *board = small_puzzle(&random, round, &margin), *orphan;
         efil_eden_options options = {.shrink = round % 3 != 0, .proof = *state};
-        if (board->topology.surface != EFIL_PLANE && efil_eden(board, &options, NULL, &orphan, NULL) == EFIL_OK) {
+        if (board->topology.surface != EFIL_PLANE &&
+            efil_eden(board, &options, NULL, &orphan, NULL) == EFIL_OK) {
             assert_ok(efil_verify(options.proof, NULL, NULL, &error));
             assert_int_equal(enumerate_parents(orphan, 0).count, 0);
             if (options.shrink) assert_each_cell_is_needed(orphan);
@@ -140,7 +143,8 @@ static void orphans_shrink_and_verify_on_every_topology(void **state) {
 static efil_status prove_and_verify(void *folder, efil_error *error) {
     efil_board *board = NULL;
     efil_status status = efil_board_parse("x = 3, y = 1, rule = B/S8\nobo!", NULL, NULL, &board, error);
-    if (status == EFIL_OK) status = efil_eden(board, &(efil_eden_options){.shrink = true, .proof = folder}, NULL, NULL, error);
+    if (status == EFIL_OK)
+        status = efil_eden(board, &(efil_eden_options){.shrink = true, .proof = folder}, NULL, NULL, error);
     efil_board_free(board);
     return status == EFIL_OK ? efil_verify(folder, NULL, NULL, error) : status;
 }

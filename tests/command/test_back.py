@@ -36,6 +36,17 @@ class BackTest(CommandTest):
         self.assertEqual(self.efil("step", "--to", "life106", stdin=parent),
                          self.efil("convert", "--to", "life106", stdin=BLINKER))
 
+    def test_far_apart_debris(self):
+        debris = self.efil("step", "-n", "1e9", "--to", "life106", stdin="x = 3, y = 3\nb2o$2o$bo!\n") + "5000 -7\n"
+        ancestor = self.efil("back", "-n", 2, stdin=debris)
+        self.assertCountEqual(self.efil("step", "-n", 2, stdin=ancestor).splitlines(), debris.splitlines())
+        self.efil("eden", stdin=debris, status=1)
+
+    def test_one_barren_island_is_enough(self):
+        cells = "#Life 1.06\n0 0\n9000000 9000000\n9000002 9000000\n"
+        self.assert_refused("no parent of any size", "back", "--rule", "B/S8", stdin=cells, status=1)
+        self.assertEqual(self.efil("eden", "--rule", "B/S8", "--shrink", stdin=cells), "O.O\n")
+
     def test_no_parent_in_a_margin_is_not_a_garden_of_eden(self):
         result = self.run_efil("back", "--margin", 0, stdin=BLINKER, status=1)
         self.assertIn("within a margin of 0", result.stderr)

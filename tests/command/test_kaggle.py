@@ -49,9 +49,10 @@ class KaggleTest(CommandTest):
 
     def test_files_as_people_save_them(self):
         for text in (table(*TRAINING, quoting=csv.QUOTE_ALL), table(*TRAINING, lineterminator="\r\n"),
-                     "\ufeff" + table(*TRAINING), table(*(row[:2] + row[:1:-1] for row in TRAINING)),
+                     "\ufeff" + table(*TRAINING), table(*(row[::-1] for row in TRAINING)),
                      table(*TRAINING, delimiter=";"), table(*TRAINING, delimiter="\t"), table(*TRAINING).rstrip(),
                      "My boards\n\n" + table(*TRAINING, [], [""] * 74),
+                     table(*(["", *row, ""] for row in TRAINING)),
                      table([name.upper() for name in TRAINING[0]], *TRAINING[1:])):
             self.assertEqual(self.efil("step", stdin=text), table(*TEST), text[:40])
 

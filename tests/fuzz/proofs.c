@@ -20,7 +20,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     }
     int at_fault;
     efil_board *proved = NULL;
-    if (efil_job_status(&job) == EFIL_OK && efil_verify_sources(sources, &job, &at_fault, &proved) == EFIL_OK &&
+    if (efil_job_status(&job) == EFIL_OK &&
+        efil_verify_sources(sources, &job, &at_fault, &proved) == EFIL_OK &&
         efil_eden(proved, NULL, &BUDGET, NULL, NULL) == EFIL_NO)
         abort();
     efil_board_free(proved);

@@ -10,15 +10,15 @@ static const float CERTAIN = 1e8F, IMPOSSIBLE = 1e-9F;
 /* The odds of a cell of which nothing is known. The prior has counted them already. */
 static const float USUAL_ODDS = 0.4F;
 
-typedef struct efil_node {
+typedef struct efil_gate_state {
     efil_opinion in[EFIL_SIDES];
     int32_t neighbours[EFIL_SIDES]; /* negative where there is none */
     float bias;                     /* on the centre: noise, or all but certainty if it stands still */
     float from_earlier;             /* on the centre, from the gate whose result it is */
     float from_later;               /* on the result, from the gate whose centre it is */
-} efil_node;
+} gate_state;
 
-size_t efil_anneal_memory(size_t gates) { return gates * (sizeof(efil_node) + sizeof(efil_gate) + 2); }
+size_t efil_anneal_memory(size_t gates) { return gates * (sizeof(gate_state) + sizeof(efil_gate) + 2); }
 
 static float clamped(float odds, float limit) {
     return odds > limit ? limit : odds * limit < 1 ? 1 / limit : odds;
@@ -44,14 +44,14 @@ static int64_t offset_along(int64_t at, int64_t length, bool forwards, bool wrap
     return at > 0 ? -1 : wraps ? length - 1 : 0;
 }
 
-static void set_up_layer(efil_node *nodes, const efil_window *window, const efil_layer *layer,
+static void set_up_sheet(gate_state *nodes, const efil_window *window, const efil_sheet *sheet,
                          const efil_prior *prior, efil_cooling *cooling) {
-    efil_rect rect = layer->gates, area = window->history->area;
+    efil_rect rect = sheet->gates, area = window->history->area;
     bool torus = efil_topology_is_plain_torus(&window->history->topology);
-    for (size_t i = layer->first; i < layer->end; i++) {
-        int64_t x = (int64_t)(i - layer->first) % rect.width, y = (int64_t)(i - layer->first) / rect.width;
+    for (size_t i = sheet->first; i < sheet->end; i++) {
+        int64_t x = (int64_t)(i - sheet->first) % rect.width, y = (int64_t)(i - sheet->first) / rect.width;
         const efil_gate *gate = &window->gates[i];
-        efil_node *node = &nodes[i];
+        gate_state *node = &nodes[i];
         memcpy(node->in, prior->resting, sizeof node->in);
         for (int side = 0; side < EFIL_SIDES; side++) {
             int64_t offset =
@@ -71,18 +71,18 @@ static void set_up_layer(efil_node *nodes, const efil_window *window, const efil
     }
 }
 
-static const efil_prior *prior_of(const efil_window *window, const efil_cooling *cooling, int layer) {
-    return layer + 1 == window->layer_count ? cooling->earliest : cooling->later;
+static const efil_prior *prior_of(const efil_window *window, const efil_cooling *cooling, int sheet) {
+    return sheet + 1 == window->sheet_count ? cooling->earliest : cooling->later;
 }
 
-/* Gives each gate of a layer its turn. While a gate's result is free, the node at its centre keeps the odds
+/* Gives each gate of a sheet its turn. While a gate's result is free, the node at its centre keeps the odds
  * that pass between them in both directions. */
-static void sweep(efil_node *nodes, efil_window *window, const efil_layer *layer, bool backwards,
+static void sweep(gate_state *nodes, efil_window *window, const efil_sheet *sheet, bool backwards,
                   efil_turn turn, efil_turn_taker *take_turn) {
-    for (size_t count = 0; count < layer->end - layer->first; count++) {
-        size_t i = backwards ? layer->end - 1 - count : layer->first + count;
+    for (size_t count = 0; count < sheet->end - sheet->first; count++) {
+        size_t i = backwards ? sheet->end - 1 - count : sheet->first + count;
         const efil_gate *gate = &window->gates[i];
-        efil_node *node = &nodes[i], *later = NULL;
+        gate_state *node = &nodes[i], *later = NULL;
         turn.in = node->in;
         for (int side = 0; side < EFIL_SIDES; side++)
             turn.out[side] = node->neighbours[side] < 0 ? NULL : &nodes[node->neighbours[side]].in[side ^ 1];
@@ -117,25 +117,25 @@ static efil_status make_room(efil_annealer *annealer, size_t gates, efil_job *jo
 
 efil_status efil_anneal(efil_annealer *annealer, efil_window *window, efil_cooling cooling, efil_job *job) {
     EFIL_TRY(make_room(annealer, window->gate_count, job));
-    int layers = window->layer_count;
-    for (int i = 0; i < layers; i++)
-        set_up_layer(annealer->nodes, window, &window->layers[i], prior_of(window, &cooling, i), &cooling);
+    int sheets = window->sheet_count;
+    for (int i = 0; i < sheets; i++)
+        set_up_sheet(annealer->nodes, window, &window->sheets[i], prior_of(window, &cooling, i), &cooling);
 
     efil_turn_taker *take_turn = EFIL_SIMD_PICK(efil_take_turn, job->budget.simd);
     size_t fewest = SIZE_MAX;
-    for (int time = 1; time <= layers * cooling.pace && fewest; time++) {
+    for (int time = 1; time <= sheets * cooling.pace && fewest; time++) {
         EFIL_TRY(efil_check(job));
         int current = (time - 1) / cooling.pace;
         /* Only the step that is cooling, and those next to it, take turns. */
-        for (int i = current ? current - 1 : 0; i < layers && i <= current + 1; i++) {
+        for (int i = current ? current - 1 : 0; i < sheets && i <= current + 1; i++) {
             float cooled = i < current ? 1 : i > current ? 0 : (float)time / (float)cooling.pace - (float)i;
             efil_turn turn = {.prior = prior_of(window, &cooling, i),
                               .warmth = WARM + (COLD - WARM) * cooled};
-            const efil_layer *layer = &window->layers[i];
-            sweep(annealer->nodes, window, layer, time % 2, turn, take_turn);
-            annealer->turns += layer->end - layer->first;
+            const efil_sheet *sheet = &window->sheets[i];
+            sweep(annealer->nodes, window, sheet, time % 2, turn, take_turn);
+            annealer->turns += sheet->end - sheet->first;
         }
-        if (current + 1 < layers) continue;
+        if (current + 1 < sheets) continue;
         size_t faults = efil_window_faults(window);
         if (faults > fewest) continue;
         fewest = faults;

@@ -19,7 +19,7 @@ typedef struct efil_cooling {
 
 /* Working memory. Zeroed, it is ready. */
 typedef struct efil_annealer {
-    struct efil_node *nodes;
+    struct efil_gate_state *nodes;
     uint8_t *best;
     size_t capacity;
     uint64_t turns; /* taken so far: the measure of work */

@@ -1,11 +1,12 @@
 #include "backward/search/answer.h"
 
 #include "core/integer.h"
+#include "core/tree.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-efil_budget efil_budget_within(efil_job *job) {
+static efil_budget budget_within(efil_job *job) {
     return (efil_budget){.threads = 1, .memory = job->budget.memory, .simd = job->budget.simd};
 }
 
@@ -14,8 +15,8 @@ static bool job_goes_on(void *job, const efil_progress *progress) {
     return efil_check(job) == EFIL_OK;
 }
 
-efil_status efil_copy_to_play(const efil_board *board, efil_job *job, efil_board **copy) {
-    efil_budget budget = efil_budget_within(job);
+efil_status efil_copy_out(const efil_board *board, efil_job *job, efil_board **copy) {
+    efil_budget budget = budget_within(job);
     efil_error error;
     efil_status status = efil_board_copy(board, &budget, copy, &error);
     if (status != EFIL_OK) efil_fail(job, status, "%s", error.message);
@@ -25,7 +26,8 @@ efil_status efil_copy_to_play(const efil_board *board, efil_job *job, efil_board
 efil_status efil_play_forwards(efil_board *board, uint64_t generations, efil_job *job) {
     /* What a bounded grid gets wrong at its edges does not reach a patch's own cells in time. */
     if (board->topology.surface == EFIL_PATCH) board->topology.surface = EFIL_BOUNDED;
-    efil_budget budget = efil_budget_within(job);
+    efil_budget budget = budget_within(job);
+    /* An answer in hand is checked whatever the time, unless that may be long. */
     if (generations > EFIL_MAX_STEPS) {
         budget.on_progress = job_goes_on;
         budget.context = job;
@@ -35,73 +37,101 @@ efil_status efil_play_forwards(efil_board *board, uint64_t generations, efil_job
     return status == EFIL_OK ? EFIL_OK : efil_fail(job, status, "%s", error.message);
 }
 
-static efil_status count_misses(const efil_board *target, const efil_board *future, efil_job *job,
+typedef struct overlap {
+    const efil_board *future;
+    int64_t left, top; /* where the blocks' coordinates count from */
+    uint64_t cells;
+} overlap;
+
+static bool add_overlap(void *context, int64_t x, int64_t y, const uint64_t rows[EFIL_BLOCK_SIDE]) {
+    overlap *sum = context;
+    uint64_t words[EFIL_BLOCK_SIDE + EFIL_BITMAP_SPARE_WORDS] = {0};
+    efil_board_paint(sum->future, sum->left + x, sum->top + y,
+                     &(efil_bitmap){EFIL_BLOCK_SIDE, EFIL_BLOCK_SIDE, 1, words});
+    for (int row = 0; row < EFIL_BLOCK_SIDE; row++)
+        if (words[row]) sum->cells += (uint64_t)__builtin_popcountll(words[row] & rows[row]);
+    return true;
+}
+
+/* The live cells of both, less those that they share and those that do not matter. */
+static efil_status count_misses(const efil_board *target, efil_board *future, efil_job *job,
                                 uint64_t *misses) {
     efil_rect frame;
-    efil_int population;
-    efil_bitmap got = {0}, wanted = {0};
+    efil_int wanted, got;
     EFIL_TRY(efil_board_extent(target, job, &frame));
-    EFIL_TRY(efil_board_survey(future, job, &population, NULL));
-    efil_status status = efil_bitmap_new(&got, frame.width, frame.height, job);
-    if (status == EFIL_OK) status = efil_bitmap_new(&wanted, frame.width, frame.height, job);
-    if (status == EFIL_OK) {
-        efil_board_paint(future, frame.left, frame.top, &got);
-        efil_board_paint(target, frame.left, frame.top, &wanted);
-        uint64_t outside = efil_int_at_most(&population, UINT64_MAX) - efil_bitmap_population(&got, job);
-        for (size_t i = 0; i < got.stride * (size_t)got.height; i++)
-            got.words[i] =
-                (got.words[i] ^ wanted.words[i]) & ~(target->unknown.words ? target->unknown.words[i] : 0);
-        *misses = efil_bitmap_population(&got, job) + (target->topology.surface == EFIL_PLANE ? outside : 0);
+    if (target->topology.surface == EFIL_PATCH) {
+        EFIL_TRY(efil_board_make_dense(future, job));
+        EFIL_TRY(efil_board_set_frame(future, frame, job));
     }
-    efil_bitmap_free(&got, job);
-    efil_bitmap_free(&wanted, job);
+    EFIL_TRY(efil_board_survey(target, job, &wanted, NULL));
+    EFIL_TRY(efil_board_survey(future, job, &got, NULL));
+    overlap shared = {future, frame.left, frame.top, 0}, unspecified = shared;
+    if (target->tree)
+        efil_tree_visit(target->tree, frame, add_overlap, &shared);
+    else
+        efil_visit_bitmap(&target->cells, 0, 0, add_overlap, &shared);
+    if (target->unknown.words) efil_visit_bitmap(&target->unknown, 0, 0, add_overlap, &unspecified);
+    *misses = wanted.words[0] + got.words[0] - 2 * shared.cells - unspecified.cells;
+    return EFIL_OK;
+}
+
+efil_status efil_misses_of(const efil_board *target, uint64_t generations, const efil_board *ancestor,
+                           efil_job *job, uint64_t *misses) {
+    efil_board *future;
+    EFIL_TRY(efil_copy_out(ancestor, job, &future));
+    efil_status status = efil_play_forwards(future, generations, job);
+    if (status == EFIL_OK) {
+        efil_job untimed;
+        efil_error error;
+        efil_budget budget = budget_within(job);
+        efil_job_start(&untimed, &budget, &error);
+        status = count_misses(target, future, &untimed, misses);
+        if (status != EFIL_OK) efil_fail(job, status, "%s", error.message);
+    }
+    efil_board_free(future);
     return status;
 }
 
-static efil_status check_ancestor(const efil_board *target, const efil_board *ancestor, uint64_t generations,
-                                  uint64_t expected, efil_job *job) {
-    efil_board *future;
-    EFIL_TRY(efil_copy_to_play(ancestor, job, &future));
-    uint64_t misses = 0;
-    efil_status status = efil_play_forwards(future, generations, job);
-    if (status == EFIL_OK) status = count_misses(target, future, job, &misses);
-    efil_board_free(future);
-    if (status != EFIL_OK || misses == expected) return status;
-    return efil_fail(job, EFIL_INTERNAL_ERROR, "an ancestor did not pass its check, and is withheld");
+efil_board efil_ancestor_like(const efil_board *target, uint64_t generations) {
+    efil_board ancestor = {.rule = target->rule,
+                           .topology = target->topology,
+                           .format = target->format,
+                           .titled = target->titled};
+    efil_int back = efil_int_of_unsigned(generations);
+    if (efil_int_compare(&target->generation, &back) > 0)
+        ancestor.generation = efil_int_subtract(&target->generation, &back);
+    return ancestor;
 }
 
 efil_status efil_answer_of_cells(const efil_board *target, uint64_t generations, const efil_bitmap *cells,
                                  efil_rect frame, uint64_t misses, efil_job *job, efil_board **ancestor) {
-    efil_board *board = efil_board_alloc_like(target, job);
-    if (!board) return efil_failure(job);
-    /* The target's name and comments are not about its ancestor. */
-    efil_bytes_free(&board->name, job);
-    efil_bytes_free(&board->author, job);
-    efil_bytes_free(&board->comments, job);
-    efil_int back = efil_int_of_unsigned(generations);
-    board->generation = efil_int_subtract(&target->generation, &back);
-    if (efil_int_sign(&board->generation) < 0) board->generation = efil_int_of(0);
-    board->frame = frame;
-    board->has_frame = true;
-    if (board->topology.surface == EFIL_PATCH) {
-        board->topology.width = frame.width;
-        board->topology.height = frame.height;
+    efil_board view = efil_ancestor_like(target, generations);
+    view.cells = *cells;
+    view.frame = frame;
+    view.has_frame = true;
+    if (view.topology.surface == EFIL_PATCH) {
+        view.topology.width = frame.width;
+        view.topology.height = frame.height;
     }
-    efil_status status = efil_bitmap_copy(cells, job, &board->cells);
-    if (status == EFIL_OK) status = check_ancestor(target, board, generations, misses, job);
-    if (status == EFIL_OK)
-        *ancestor = board;
-    else
-        efil_board_release(board, job);
-    return status;
+    uint64_t counted = 0;
+    EFIL_TRY(efil_misses_of(target, generations, &view, job, &counted));
+    if (counted != misses)
+        return efil_fail(job, EFIL_INTERNAL_ERROR, "an ancestor did not pass its check, and is withheld");
+    return efil_copy_out(&view, job, ancestor);
 }
 
 efil_status efil_answer_of_history(const efil_board *target, const efil_history *history, uint64_t misses,
                                    efil_job *job, efil_board **ancestor) {
     efil_bitmap cells;
     EFIL_TRY(efil_history_export(history, job, &cells));
-    efil_status status = efil_answer_of_cells(target, (uint64_t)history->steps, &cells, history->ancestor,
-                                              misses, job, ancestor);
+    efil_rect frame = history->ancestor, box = efil_bitmap_box(&cells);
+    efil_status status = EFIL_OK;
+    if (target->topology.surface == EFIL_PLANE && box.width) {
+        status = efil_bitmap_crop(&cells, box, job);
+        frame = (efil_rect){frame.left + box.left, frame.top + box.top, box.width, box.height};
+    }
+    if (status == EFIL_OK)
+        status = efil_answer_of_cells(target, (uint64_t)history->steps, &cells, frame, misses, job, ancestor);
     efil_bitmap_free(&cells, job);
     return status;
 }

@@ -6,16 +6,19 @@
 
 enum { EFIL_ANY_MARGIN = -1 };
 
-/* The budget for a public call within a job, with no time limit: an answer in hand is worth checking. */
-efil_budget efil_budget_within(efil_job *job);
-
-/* Stepping replaces a board's cells outside the job's account, so such a copy is kept out of it too. Free it
- * with efil_board_free. */
-efil_status efil_copy_to_play(const efil_board *board, efil_job *job, efil_board **copy);
+/* A copy outside the job's account, to be stepped or handed to the caller. Free it with efil_board_free, as
+ * every ancestor that is made here. */
+efil_status efil_copy_out(const efil_board *board, efil_job *job, efil_board **copy);
 efil_status efil_play_forwards(efil_board *board, uint64_t generations, efil_job *job);
 
-/* Makes a board of the cells, which lie at `frame`, and steps it forwards. EFIL_INTERNAL_ERROR unless it
- * misses the target in exactly so many cells. */
+/* What the target's ancestor inherits from it. It has no cells, and owns nothing. */
+efil_board efil_ancestor_like(const efil_board *target, uint64_t generations);
+/* In how many cells the ancestor's future differs from the target. */
+efil_status efil_misses_of(const efil_board *target, uint64_t generations, const efil_board *ancestor,
+                           efil_job *job, uint64_t *misses);
+
+/* Each makes a board, even if the job's time is up. EFIL_INTERNAL_ERROR unless it has exactly so many misses.
+ * On the plane, a history's ancestor gets its live cells' box as its frame. */
 efil_status efil_answer_of_cells(const efil_board *target, uint64_t generations, const efil_bitmap *cells,
                                  efil_rect frame, uint64_t misses, efil_job *job, efil_board **ancestor);
 efil_status efil_answer_of_history(const efil_board *target, const efil_history *history, uint64_t misses,

@@ -6,79 +6,63 @@
 
 static const double NEAREST_SECONDS = 10;
 
-static efil_status find_any(efil_search *search, efil_question question, efil_job *job) {
-    efil_status status = EFIL_OK;
-    if (question.margin == EFIL_ANY_MARGIN) {
-        efil_board *patch = NULL;
-        status = efil_search_any_margin(search, question, job, &patch);
-        efil_board_release(patch, job);
-    } else {
-        EFIL_TRY(efil_search_open(search, question, job));
-        status = efil_search_run(search, EFIL_TIRELESS);
-    }
-    EFIL_TRY(status);
-    if (search->verdict == EFIL_UNSATISFIABLE)
-        return efil_answer_no(question.board, question.steps, question.margin, job);
-    return EFIL_OK;
+/* `suspect` is a part of the plane to try to refute first, or empty. */
+static efil_status settle(efil_search *search, efil_question question, efil_rect suspect, efil_job *job,
+                          efil_board **patch) {
+    if (question.margin != EFIL_ANY_MARGIN) return efil_search_anew(search, question, EFIL_TIRELESS, job);
+    if (suspect.width) EFIL_TRY(efil_search_patch(search, question, suspect, EFIL_TIRELESS, job, patch));
+    return search->verdict == EFIL_UNSATISFIABLE ? EFIL_OK
+                                                 : efil_search_any_margin(search, question, job, patch);
 }
 
 /* Leaves the ancestor in the search's history. */
-static efil_status pursue(efil_search *search, efil_question question, efil_goal goal, efil_job *job,
-                          efil_ancestor *found) {
+static efil_status pursue(efil_search *search, efil_question question, efil_goal goal, efil_rect suspect,
+                          efil_job *job, efil_ancestor *found) {
     if (goal == EFIL_GOAL_NEAREST) {
         if (question.margin == EFIL_ANY_MARGIN) question.margin = question.steps + 2;
         EFIL_TRY(efil_search_open(search, question, job));
         return efil_find_nearest(search, &found->misses);
     }
-    EFIL_TRY(find_any(search, question, job));
-    efil_status status = efil_repair_prune(&search->history, job);
+    efil_board *patch = NULL;
+    efil_status status = settle(search, question, suspect, job, &patch);
+    efil_board_release(patch, job);
+    EFIL_TRY(status);
+    if (search->verdict == EFIL_UNSATISFIABLE)
+        return efil_answer_no(question.board, question.steps, question.margin, job);
+    /* From here on, a limit only ends the improving. */
+    status = efil_repair_prune(&search->history, job);
     if (status == EFIL_OK && goal == EFIL_GOAL_SMALLEST) status = efil_find_smallest(search);
     found->smallest = status == EFIL_OK && goal == EFIL_GOAL_SMALLEST;
     return status == EFIL_CANCELLED ? status : EFIL_OK;
 }
 
-/* The job that searched may have failed, but what it found still stands. */
-static efil_status hand_over(const efil_search *search, const efil_board *board, efil_job *job,
-                             efil_ancestor *found) {
-    efil_job fresh;
-    efil_error error;
-    efil_budget budget = efil_budget_within(job);
-    efil_job_start(&fresh, &budget, &error);
-    found->margin = search->question.margin;
-    efil_status status =
-        efil_answer_of_history(board, &search->history, found->misses, &fresh, &found->board);
-    if (status == EFIL_OK && board->topology.surface == EFIL_PLANE) {
-        efil_rect box = {0};
-        status = efil_board_box(found->board, &fresh, &box);
-        if (status == EFIL_OK && box.width) status = efil_board_set_frame(found->board, box, &fresh);
-        if (status != EFIL_OK) efil_board_free(found->board);
-    }
-    if (status != EFIL_OK && job->error) *job->error = error;
+static efil_status search_for(const efil_board *board, uint64_t generations, const efil_back_options *options,
+                              efil_rect suspect, efil_job *job, efil_ancestor *found) {
+    EFIL_TRY(efil_check_back_options(generations, options, job));
+    efil_question question = {board, (int)generations, 0, options->seed};
+    if (board->topology.surface == EFIL_PLANE)
+        question.margin = options->has_margin ? options->margin : EFIL_ANY_MARGIN;
+    efil_search search = {0};
+    efil_status status = pursue(&search, question, options->goal, suspect, job, found);
+    if (status == EFIL_OK)
+        status = efil_answer_of_history(board, &search.history, found->misses, job, &found->board);
+    found->margin = search.question.margin;
+    efil_search_close(&search);
     return status;
 }
 
 efil_status efil_find_ancestor(const efil_board *board, uint64_t generations,
                                const efil_back_options *options, efil_job *job, efil_ancestor *found) {
-    efil_ancestor ancestor = {0};
-    bool unbounded = board->topology.surface == EFIL_PLANE && !options->has_margin;
-    if (generations == 0) {
-        ancestor = (efil_ancestor){.board = efil_board_clone(board, job), .smallest = true};
-        if (!ancestor.board) return efil_failure(job);
-    } else if (options->goal != EFIL_GOAL_SMALLEST &&
-               (unbounded || board->topology.surface != EFIL_PLANE)) {
+    efil_ancestor ancestor = {.smallest = generations == 0};
+    efil_rect suspect = {0};
+    bool any_will_do = options->goal != EFIL_GOAL_SMALLEST &&
+                       !(options->has_margin && board->topology.surface == EFIL_PLANE);
+    if (generations == 0) EFIL_TRY(efil_copy_out(board, job, &ancestor.board));
+    if (!ancestor.board && any_will_do)
         EFIL_TRY(efil_find_in_cycle(board, generations, job, &ancestor.board));
-    }
-    if (!ancestor.board) {
-        EFIL_TRY(efil_check_back_options(generations, options, job));
-        efil_question question = {board, (int)generations, options->has_margin ? options->margin : 0,
-                                  options->seed};
-        if (unbounded) question.margin = EFIL_ANY_MARGIN;
-        efil_search search = {0};
-        efil_status status = pursue(&search, question, options->goal, job, &ancestor);
-        if (status == EFIL_OK) status = hand_over(&search, board, job, &ancestor);
-        efil_search_close(&search);
-        EFIL_TRY(status);
-    }
+    if (!ancestor.board && any_will_do && options->goal == EFIL_GOAL_NATURAL)
+        EFIL_TRY(efil_find_by_islands(board, generations, options->seed, job, &ancestor.board, &suspect));
+    if (!ancestor.board) EFIL_TRY(search_for(board, generations, options, suspect, job, &ancestor));
     *found = ancestor;
     return EFIL_OK;
 }

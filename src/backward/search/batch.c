@@ -21,7 +21,7 @@ typedef struct batch_run {
 
 /* Free it with efil_board_free. */
 static efil_status board_of(const efil_batch *batch, const void *words, efil_job *job, efil_board **board) {
-    EFIL_TRY(efil_copy_to_play(batch->model, job, board));
+    EFIL_TRY(efil_copy_out(batch->model, job, board));
     memcpy((*board)->cells.words, words, efil_batch_board_bytes(batch));
     return EFIL_OK;
 }
@@ -73,7 +73,6 @@ static efil_status solve_row(void *context, uint64_t part, int worker, efil_job 
         efil_fail(job, status, "%s", error.message);
     efil_board_free(found.board);
     efil_board_free(stop);
-    efil_charge(&row, -row.used);
     return status;
 }
 

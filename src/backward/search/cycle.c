@@ -1,7 +1,7 @@
 #include "backward/search/answer.h"
 #include "backward/search/goals.h"
 
-enum { LONGEST_PERIOD = 60 };
+enum { LONGEST_PERIOD = 60, MOST_CELLS = 1 << 22 };
 /* So that a spaceship's coordinates stay in range. */
 static const uint64_t MOST_GENERATIONS = (uint64_t)1 << 56;
 
@@ -11,33 +11,32 @@ typedef struct phase {
     efil_bitmap cells;
 } phase;
 
+static efil_status frame_of(const efil_board *board, efil_job *job, efil_rect *frame) {
+    *frame = board->frame;
+    return board->topology.surface == EFIL_PLANE ? efil_board_box(board, job, frame) : EFIL_OK;
+}
+
 static efil_status take_phase(const efil_board *board, efil_job *job, phase *taken) {
     efil_bitmap_free(&taken->cells, job);
-    taken->frame = board->frame;
-    if (board->topology.surface == EFIL_PLANE) EFIL_TRY(efil_board_box(board, job, &taken->frame));
-    if ((double)taken->frame.width * (double)taken->frame.height > EFIL_MAX_PROBLEM_CELLS)
-        return efil_fail(job, EFIL_OUT_OF_REACH, "a parent would pass the limit of 2^28 cells");
+    EFIL_TRY(frame_of(board, job, &taken->frame));
     EFIL_TRY(efil_bitmap_new(&taken->cells, taken->frame.width, taken->frame.height, job));
     efil_board_paint(board, taken->frame.left, taken->frame.top, &taken->cells);
     return EFIL_OK;
-}
-
-static efil_status advance(efil_board *board, uint64_t generations, efil_job *job, phase *reached) {
-    EFIL_TRY(efil_check(job));
-    EFIL_TRY(efil_play_forwards(board, generations, job));
-    return take_phase(board, job, reached);
 }
 
 static efil_status go_round(const efil_board *board, uint64_t generations, efil_board *moving, phase *first,
                             phase *now, efil_job *job, efil_board **ancestor) {
     EFIL_TRY(take_phase(board, job, first));
     for (uint64_t period = 1; period <= LONGEST_PERIOD; period++) {
-        EFIL_TRY(advance(moving, 1, job, now));
+        EFIL_TRY(efil_check(job));
+        EFIL_TRY(efil_play_forwards(moving, 1, job));
+        EFIL_TRY(take_phase(moving, job, now));
         if (!efil_bitmap_equal(&first->cells, &now->cells)) continue;
         int64_t dx = now->frame.left - first->frame.left, dy = now->frame.top - first->frame.top;
         /* Forwards to the phase that is wanted, then back by whole periods. */
         uint64_t periods = (generations + period - 1) / period;
-        EFIL_TRY(advance(moving, periods * period - generations, job, now));
+        EFIL_TRY(efil_play_forwards(moving, periods * period - generations, job));
+        EFIL_TRY(take_phase(moving, job, now));
         now->frame.left -= dx * (int64_t)(periods + 1);
         now->frame.top -= dy * (int64_t)(periods + 1);
         return efil_answer_of_cells(board, generations, &now->cells, now->frame, 0, job, ancestor);
@@ -50,8 +49,11 @@ efil_status efil_find_in_cycle(const efil_board *board, uint64_t generations, ef
     *ancestor = NULL;
     if (board->unknown.words || board->topology.surface == EFIL_PATCH || generations > MOST_GENERATIONS)
         return EFIL_OK;
+    efil_rect frame;
+    EFIL_TRY(frame_of(board, job, &frame));
+    if ((double)frame.width * (double)frame.height > MOST_CELLS) return EFIL_OK;
     efil_board *moving;
-    EFIL_TRY(efil_copy_to_play(board, job, &moving));
+    EFIL_TRY(efil_copy_out(board, job, &moving));
     phase first = {0}, now = {0};
     efil_status status = go_round(board, generations, moving, &first, &now, job, ancestor);
     efil_bitmap_free(&first.cells, job);

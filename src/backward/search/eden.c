@@ -1,35 +1,33 @@
 #include "backward/search/answer.h"
 #include "backward/search/certificate.h"
+#include "backward/search/goals.h"
 #include "backward/search/margin.h"
 #include "backward/search/shrink.h"
 
 /* Up to this many cells, a frame is tried bare before it is padded: known orphans need no padding. */
 enum { SMALL_FRAME = 64 * 64 };
 
-static efil_status decide(efil_search *search, efil_question question, efil_board *candidate, efil_job *job) {
-    if (!candidate) return efil_failure(job);
-    question.board = candidate;
-    efil_search_close(search);
-    EFIL_TRY(efil_search_open(search, question, job));
-    return efil_search_run(search, EFIL_TIRELESS);
+static efil_status has_parent(efil_board *parent, efil_job *job) {
+    efil_board_free(parent);
+    return efil_fail(job, EFIL_NO, "the board has a parent");
 }
 
+/* Ends with a verdict or a failure; "not a Garden of Eden" may be either. */
 static efil_status decide_on_plane(efil_search *search, efil_question question, efil_job *job,
-                                   efil_board **candidate) {
+                                   efil_board **patch) {
     const efil_board *board = question.board;
-    if (!efil_rule_is_life(&board->rule)) return efil_search_any_margin(search, question, job, candidate);
-    efil_rect frame, box;
+    efil_board *parent = NULL;
+    efil_rect frame, box, suspect;
+    EFIL_TRY(efil_find_by_islands(board, 1, question.seed, job, &parent, &suspect));
+    if (parent) return has_parent(parent, job);
     EFIL_TRY(efil_board_extent(board, job, &frame));
+    if (!suspect.width && (double)frame.width * (double)frame.height <= SMALL_FRAME) suspect = frame;
+    if (suspect.width) EFIL_TRY(efil_search_patch(search, question, suspect, EFIL_TIRELESS, job, patch));
+    if (search->verdict == EFIL_UNSATISFIABLE) return EFIL_OK;
+    if (!efil_rule_is_life(&board->rule)) return efil_search_any_margin(search, question, job, patch);
     EFIL_TRY(efil_board_box(board, job, &box));
-    if ((double)frame.width * (double)frame.height <= SMALL_FRAME) {
-        *candidate = efil_patch_of(board, frame, job);
-        EFIL_TRY(decide(search, question, *candidate, job));
-        if (search->verdict == EFIL_UNSATISFIABLE) return EFIL_OK;
-        efil_board_release(*candidate, job);
-    }
-    *candidate =
-        efil_patch_of(board, efil_rect_grown(board->unknown.words ? frame : box, EFIL_DECISIVE_PADDING), job);
-    return decide(search, question, *candidate, job);
+    efil_rect padded = efil_rect_grown(board->unknown.words ? frame : box, EFIL_DECISIVE_PADDING);
+    return efil_search_patch(search, question, padded, EFIL_TIRELESS, job, patch);
 }
 
 /* Makes the cells that the refutation did not look at unspecified. */
@@ -50,19 +48,20 @@ static efil_status judge(const efil_board *board, const efil_eden_options *optio
                          efil_board **candidate) {
     efil_search search = {0};
     efil_question question = {.board = board, .steps = 1, .seed = options->seed};
+    efil_board *parent = NULL;
+    EFIL_TRY(efil_find_in_cycle(board, 1, job, &parent));
+    if (parent) return has_parent(parent, job);
     efil_status status;
     if (board->topology.surface == EFIL_PLANE) {
         status = decide_on_plane(&search, question, job, candidate);
     } else {
         *candidate = efil_board_clone(board, job);
-        status = decide(&search, question, *candidate, job);
+        status = *candidate ? efil_search_anew(&search, question, EFIL_TIRELESS, job) : efil_failure(job);
     }
     if (status == EFIL_OK && search.verdict == EFIL_SATISFIABLE) {
         /* Like any other, this parent counts only once it has been stepped forwards. */
-        efil_board *parent = NULL;
         status = efil_answer_of_history(search.question.board, &search.history, 0, job, &parent);
-        efil_board_release(parent, job);
-        if (status == EFIL_OK) status = efil_fail(job, EFIL_NO, "the board has a parent");
+        if (status == EFIL_OK) status = has_parent(parent, job);
     }
     if (status == EFIL_OK) status = efil_board_make_dense(*candidate, job);
     if (status == EFIL_OK) status = keep_to_blame(&search, *candidate, job);

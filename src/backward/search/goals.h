@@ -17,4 +17,10 @@ efil_status efil_find_nearest(efil_search *search, uint64_t *misses);
 efil_status efil_find_in_cycle(const efil_board *board, uint64_t generations, efil_job *job,
                                efil_board **ancestor);
 
+/* Takes a sparse pattern on the plane back in its far-apart parts, and leaves `ancestor` NULL if that does
+ * not work. If the reason is a part with no ancestor, `barren` is its box and some dead cells around it;
+ * otherwise it is empty. */
+efil_status efil_find_by_islands(const efil_board *board, uint64_t generations, uint64_t seed, efil_job *job,
+                                 efil_board **ancestor, efil_rect *barren);
+
 #endif

@@ -12,8 +12,9 @@
 
 /* Listing can stream, so it does not wait long for the sweep. */
 static const double SWEEP_SECONDS_FOR_LISTING = 1;
-/* To draw without the sweep, all ancestors must be listed within these limits. */
-enum { MOST_LISTED_CELLS = 1 << 22, MOST_CONFLICTS_FOR_DRAWING = 1 << 16 };
+/* To draw without the sweep, all ancestors must be listed within these limits. The work for one is taken to
+ * be the square of its area. */
+enum { MOST_LISTING_WORK = 1 << 28, MOST_CONFLICTS_FOR_DRAWING = 1 << 16 };
 
 typedef struct listing {
     efil_question question;
@@ -34,14 +35,15 @@ static bool check_and_hand_over(void *context, const efil_bitmap *cells) {
                              list->job, &ancestor) != EFIL_OK)
         return false;
     bool more = list->take(list->context, ancestor);
-    efil_board_release(ancestor, list->job);
+    efil_board_free(ancestor);
     return more;
 }
 
 static bool keep(void *context, const efil_bitmap *cells) {
     listing *list = context;
     size_t size = cells->stride * (size_t)cells->height * sizeof *cells->words;
-    if (list->draws++ * (uint64_t)(cells->width * cells->height) > MOST_LISTED_CELLS)
+    double area = (double)(cells->width * cells->height);
+    if ((double)list->draws++ * area * area > MOST_LISTING_WORK)
         efil_fail(list->job, EFIL_OUT_OF_REACH, "there are too many ancestors to draw from uniformly");
     return efil_job_status(list->job) == EFIL_OK &&
            efil_bytes_append(&list->kept, cells->words, size, list->job) == EFIL_OK;
@@ -76,7 +78,7 @@ typedef struct walk {
     efil_parent_taker *take;
     listing *list;
     int first_slot;
-    size_t cells;    /* of the ancestor's layer */
+    size_t cells;    /* of the ancestor's sheet */
     int *fixed;      /* the literals assumed, one for each split that leads here */
     int *different;  /* room for a clause */
     efil_bytes held; /* the halves still to do: a `half` and then its ancestor's cells */
@@ -150,8 +152,7 @@ static efil_status walk_all(walk *tree) {
 static efil_status start_walk(walk *tree) {
     efil_search *search = &tree->search;
     efil_job *job = tree->list->job;
-    EFIL_TRY(efil_search_open(search, tree->list->question, job));
-    EFIL_TRY(efil_search_run(search, EFIL_TIRELESS));
+    EFIL_TRY(efil_search_anew(search, tree->list->question, EFIL_TIRELESS, job));
     if (search->verdict == EFIL_UNSATISFIABLE) return none(tree->list);
     tree->list->frame = search->history.ancestor;
     bool more;

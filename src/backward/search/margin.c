@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-enum { WIDEST_EXTRA_MARGIN = 64, FIRST_PATIENCE = 4 };
+enum { WIDEST_EXTRA_MARGIN = 64, FIRST_PATIENCE = 6 };
 
 efil_board *efil_patch_of(const efil_board *board, efil_rect rect, efil_job *job) {
     if (((double)rect.width + 2) * ((double)rect.height + 2) > EFIL_MAX_PROBLEM_CELLS) {
@@ -26,10 +26,12 @@ efil_board *efil_patch_of(const efil_board *board, efil_rect rect, efil_job *job
     return patch;
 }
 
-static efil_status ask_afresh(efil_search *search, efil_question question, int patience, efil_job *job) {
-    efil_search_close(search);
-    EFIL_TRY(efil_search_open(search, question, job));
-    return efil_search_run(search, patience);
+efil_status efil_search_patch(efil_search *search, efil_question question, efil_rect rect, int patience,
+                              efil_job *job, efil_board **patch) {
+    efil_board_release(*patch, job);
+    question.margin = 0;
+    question.board = *patch = efil_patch_of(question.board, rect, job);
+    return *patch ? efil_search_anew(search, question, patience, job) : efil_failure(job);
 }
 
 efil_status efil_search_any_margin(efil_search *search, efil_question question, efil_job *job,
@@ -40,15 +42,11 @@ efil_status efil_search_any_margin(efil_search *search, efil_question question, 
     int patience = FIRST_PATIENCE * question.steps;
     for (int64_t extra = 1; extra <= WIDEST_EXTRA_MARGIN; extra += 1 + extra / 3) {
         question.margin = question.steps + extra;
-        EFIL_TRY(ask_afresh(search, question, patience, job));
+        EFIL_TRY(efil_search_anew(search, question, patience, job));
         if (search->verdict == EFIL_SATISFIABLE) return EFIL_OK;
         bool settled = search->verdict == EFIL_UNSATISFIABLE;
 
-        efil_question of_patch = question;
-        efil_board_release(*patch, job);
-        of_patch.board = *patch = efil_patch_of(question.board, efil_rect_grown(frame, padding), job);
-        if (!*patch) return efil_failure(job);
-        EFIL_TRY(ask_afresh(search, of_patch, patience, job));
+        EFIL_TRY(efil_search_patch(search, question, efil_rect_grown(frame, padding), patience, job, patch));
         if (search->verdict == EFIL_UNSATISFIABLE) return EFIL_OK;
         if (search->verdict == EFIL_SATISFIABLE) padding += 2;
         if (!settled || search->verdict == EFIL_UNDECIDED) patience *= 2;

@@ -12,8 +12,13 @@ enum { EFIL_DECISIVE_PADDING = 4 };
 /* The cells of a dense patch or a board on the plane that lie in `rect`, as a patch. NULL if it fails. */
 efil_board *efil_patch_of(const efil_board *board, efil_rect rect, efil_job *job);
 
-/* Ends with a verdict. If that is "no", `patch` is the part of the plane that the search refuted; the caller
- * frees it, and closes the search, whatever happens. */
+/* Both calls replace `patch`, which starts as NULL. The caller frees it, and closes the search, whatever
+ * happens. */
+
+/* efil_search_anew on a part of the question's board. */
+efil_status efil_search_patch(efil_search *search, efil_question question, efil_rect rect, int patience,
+                              efil_job *job, efil_board **patch);
+/* Ends with a verdict. If that is "no", it is about the patch. */
 efil_status efil_search_any_margin(efil_search *search, efil_question question, efil_job *job,
                                    efil_board **patch);
 

@@ -59,7 +59,7 @@ static void solve_attempt(void *context, size_t index, int worker) {
 
 static size_t cost_around(const efil_repair *repair, const efil_window *window) {
     efil_history *history = repair->history;
-    const efil_layer *earliest = efil_window_earliest(window);
+    const efil_sheet *earliest = efil_window_earliest(window);
     if (repair->aim == EFIL_FEWEST_MISSES) return efil_history_play(history, earliest->cells);
     size_t cost = efil_window_faults_around(window);
     if (repair->aim == EFIL_FEWEST_FAULTS) return cost;

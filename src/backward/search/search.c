@@ -61,7 +61,7 @@ static void try_to_blame(efil_search *search, efil_rect suspect, uint64_t confli
         efil_formula_open(&formula, &window, EFIL_FIRM_GATES, NULL, &branch) == EFIL_OK &&
         efil_formula_solve(&formula, NULL, conflicts, &verdict) == EFIL_OK && verdict == EFIL_UNSATISFIABLE) {
         search->verdict = verdict;
-        search->refuted = window.layers[0].gates;
+        search->refuted = window.sheets[0].gates;
     }
     efil_formula_close(&formula);
     efil_window_free(&window, &branch);
@@ -124,7 +124,9 @@ efil_status efil_search_advance(efil_search *search) {
     return efil_report(search->job, "searching", -1);
 }
 
-efil_status efil_search_run(efil_search *search, int patience) {
+efil_status efil_search_anew(efil_search *search, efil_question question, int patience, efil_job *job) {
+    efil_search_close(search);
+    EFIL_TRY(efil_search_open(search, question, job));
     while (search->verdict == EFIL_UNDECIDED && search->repair.stalls < patience)
         EFIL_TRY(efil_search_advance(search));
     return EFIL_OK;

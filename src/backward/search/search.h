@@ -42,8 +42,9 @@ void efil_search_close(efil_search *search);
 
 /* Does a little more, if the verdict is still open. */
 efil_status efil_search_advance(efil_search *search);
-/* Until there is a verdict, or so many passes in a row have gained nothing. */
-efil_status efil_search_run(efil_search *search, int patience);
+/* Closes the search and opens it for another question, then advances it until there is a verdict, or so many
+ * passes in a row have gained nothing. */
+efil_status efil_search_anew(efil_search *search, efil_question question, int patience, efil_job *job);
 /* Opens search->formula, if it is not open. A failure is the solver_job's only. */
 efil_status efil_search_formulate(efil_search *search);
 

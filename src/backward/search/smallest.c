@@ -46,7 +46,7 @@ static efil_status ask_for_fewer(efil_search *search, tally *population, uint64_
         int best = (int)efil_history_population(&search->history);
         *proved = best == 0;
         if (*proved) break;
-        const efil_layer *ancestor = efil_window_earliest(&search->whole);
+        const efil_sheet *ancestor = efil_window_earliest(&search->whole);
         if (!population->length)
             EFIL_TRY(
                 count_slots(formula, (int)ancestor->first + 1, (int)ancestor->end + 1, best, population));

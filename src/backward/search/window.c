@@ -8,11 +8,11 @@ static int32_t slot_of(const efil_window *window, int step, int32_t cell, bool *
     int32_t constant = history->cells[cell] ? efil_window_live_slot(window) : EFIL_DEAD_CELL;
     if (cell == EFIL_DEAD_CELL || cell == history->live_cell) return constant;
     if (step >= window->first_step) {
-        const efil_layer *layer = &window->layers[step - window->first_step];
+        const efil_sheet *sheet = &window->sheets[step - window->first_step];
         int32_t position = cell - 1 - step * (int32_t)history->size, width = (int32_t)history->area.width;
         int32_t x = position % width, y = position / width;
-        if (efil_history_index_in(history, layer->cells, x, y) >= 0)
-            return 1 + (int32_t)layer->first + (int32_t)efil_history_index_in(history, layer->gates, x, y);
+        if (efil_history_index_in(history, sheet->cells, x, y) >= 0)
+            return 1 + (int32_t)sheet->first + (int32_t)efil_history_index_in(history, sheet->gates, x, y);
     }
     *leans = true;
     return constant;
@@ -45,26 +45,26 @@ static efil_status make_room(efil_window *window, efil_job *job) {
 
 efil_status efil_window_cut(efil_window *window, const efil_history *history, efil_rect core, int first_step,
                             efil_job *job) {
-    if (!window->layers) window->layers = efil_alloc(job, (size_t)history->steps, sizeof *window->layers);
-    if (!window->layers) return efil_failure(job);
+    if (!window->sheets) window->sheets = efil_alloc(job, (size_t)history->steps, sizeof *window->sheets);
+    if (!window->sheets) return efil_failure(job);
     window->history = history;
     window->core = core;
     window->first_step = first_step;
-    window->layer_count = history->steps - first_step;
+    window->sheet_count = history->steps - first_step;
     window->gate_count = 0;
-    for (int i = 0; i < window->layer_count; i++) {
-        efil_layer *layer = &window->layers[i];
-        layer->cells = efil_history_fit(history, efil_rect_grown(core, i));
-        layer->gates = efil_history_fit(history, efil_rect_grown(core, i + 1));
-        layer->first = window->gate_count;
-        layer->end = window->gate_count += (size_t)(layer->gates.width * layer->gates.height);
+    for (int i = 0; i < window->sheet_count; i++) {
+        efil_sheet *sheet = &window->sheets[i];
+        sheet->cells = efil_history_fit(history, efil_rect_grown(core, i));
+        sheet->gates = efil_history_fit(history, efil_rect_grown(core, i + 1));
+        sheet->first = window->gate_count;
+        sheet->end = window->gate_count += (size_t)(sheet->gates.width * sheet->gates.height);
     }
     EFIL_TRY(make_room(window, job));
 
     efil_gate *gate = window->gates;
     uint8_t *value = window->values + 1;
-    for (int i = 0; i < window->layer_count; i++) {
-        efil_rect rect = window->layers[i].gates;
+    for (int i = 0; i < window->sheet_count; i++) {
+        efil_rect rect = window->sheets[i].gates;
         for (int64_t y = 0; y < rect.height; y++) {
             for (int64_t x = 0; x < rect.width; x++, gate++) {
                 *gate = copy_gate(window, efil_history_spot(history, first_step + i, rect, x, y));
@@ -78,7 +78,7 @@ efil_status efil_window_cut(efil_window *window, const efil_history *history, ef
 }
 
 void efil_window_free(efil_window *window, efil_job *job) {
-    efil_release(job, window->layers);
+    efil_release(job, window->sheets);
     efil_release(job, window->gates);
     efil_release(job, window->values);
     *window = (efil_window){0};
@@ -108,7 +108,7 @@ void efil_window_swap(efil_window *window, efil_history *history) {
 
 size_t efil_window_faults_around(const efil_window *window) {
     size_t faults = 0;
-    for (int i = 0; i < window->layer_count; i++)
+    for (int i = 0; i < window->sheet_count; i++)
         faults += efil_history_faults(window->history, window->first_step + i,
                                       efil_history_reach(window->history, window->core, i + 1));
     return faults;

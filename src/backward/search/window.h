@@ -1,7 +1,7 @@
 /* A part of a history, copied out to be solved afresh while the rest stands still.
  *
  * A window frees the cells of its core in one step, and of a rectangle one larger all round in each earlier
- * step. It holds every gate that those cells touch, a rectangle for each step, one after another and row by
+ * step. It holds every gate that those cells touch, in a *sheet* for each step, one after another and row by
  * row. Cells are renumbered as *slots*: slot 0 is dead, slot i + 1 is the centre of gate i, and the last is
  * live. A cell that stands still counts as dead or live. */
 #ifndef EFIL_BACKWARD_SEARCH_WINDOW_H
@@ -18,18 +18,18 @@ typedef struct efil_gate {
     bool leans;        /* it touches a cell that stands still, so it holds only for this guess */
 } efil_gate;
 
-typedef struct efil_layer {
+typedef struct efil_sheet {
     efil_rect cells, gates; /* fitted */
     size_t first, end;      /* among the window's gates */
-} efil_layer;
+} efil_sheet;
 
 /* Zeroed, it is ready to be cut. Cutting it again reuses its memory. */
 typedef struct efil_window {
     const efil_history *history;
     efil_rect core;
-    int first_step, layer_count;
+    int first_step, sheet_count;
     size_t gate_count;
-    efil_layer *layers;
+    efil_sheet *sheets;
     efil_gate *gates;
     uint8_t *values; /* for each slot */
     size_t capacity;
@@ -43,9 +43,9 @@ static inline int32_t efil_window_live_slot(const efil_window *window) {
     return (int32_t)window->gate_count + 1;
 }
 
-/* The layer that holds the ancestor. */
-static inline const efil_layer *efil_window_earliest(const efil_window *window) {
-    return &window->layers[window->layer_count - 1];
+/* The sheet that holds the ancestor. */
+static inline const efil_sheet *efil_window_earliest(const efil_window *window) {
+    return &window->sheets[window->sheet_count - 1];
 }
 
 /* Among its own gates and values. */
