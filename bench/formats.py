@@ -84,7 +84,8 @@ def pictures() -> None:
         report(f"500-frame GIF of 512x512 {topology}: in the encoder", 100 * encoder / whole, "%", at_least=50,
                detail=f"{whole:.2f} s in all")
     path = GOLLY_PATTERNS / "HashLife/metapixel-p216-gun.mc.gz"
-    loading, drawing = efil_seconds("info", path, runs=20), efil_seconds("render", path, "-o", SCRATCH / "a.png", runs=20)
+    loading = efil_seconds("info", path, runs=20)
+    drawing = efil_seconds("render", path, "-o", SCRATCH / "a.png", runs=20)
     report("macrocell of 1.3e8 cells: render over load", drawing / loading, at_most=2,
            detail=f"{1e3 * drawing:.1f} ms against {1e3 * loading:.1f} ms")
 

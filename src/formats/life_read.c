@@ -39,7 +39,7 @@ static efil_status read_block_row(efil_reading *reading, efil_line line, positio
 }
 
 static efil_status read_cell(efil_reading *reading, efil_line line, position *block) {
-    position cell;
+    position cell = {0};
     EFIL_TRY(read_position(line, reading->job, &cell));
     EFIL_TRY(efil_canvas_scatter(&reading->canvas, block->x + cell.x, block->y + cell.y, 1));
     /* The lines that follow are nearly always just "x y", and are read without finding their ends first. */
