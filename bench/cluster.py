@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 from checkpoint_file import Job, read_jobs
-from harness import BUILD, EFIL, SCRATCH, Command, best, main, report
+from harness import BUILD, EFIL, SCRATCH, best, main, report
 
 SAVED = SCRATCH / "saved"
 KAGGLE_ROWS, KAGGLE_CELLS = 50_000, 625
@@ -17,7 +17,7 @@ KAGGLE_ROWS, KAGGLE_CELLS = 50_000, 625
 SECONDS_TO_ASK = 0.004
 
 
-def on_ranks(count: int) -> Command:
+def on_ranks(count: int) -> list[object]:
     os.environ["UCX_TLS"] = "self,sm"
     return ["mpiexec.mpich", "-launcher", "fork", "-hosts", "127.0.0.1", "-iface", "lo", "-n", count,
             BUILD / "efil-mpi"]
@@ -46,7 +46,7 @@ def batch(rows: int, most_steps: int) -> Path:
     return path
 
 
-def jobs() -> dict[str, Command]:
+def jobs() -> dict[str, list[object]]:
     return {"count, empty 8x9 torus": ["count", soup("8x9", "torus", density=0), "--threads", 1],
             "batch, 1,000 boards": ["back", batch(1000, 1), "--threads", 1]}
 
@@ -64,7 +64,8 @@ def saving() -> None:
     """the time that --checkpoint adds, on one thread"""
     for name, arguments in jobs().items():
         SAVED.unlink(missing_ok=True)
-        plain, saved = (best([EFIL, *arguments, *extra], runs=1).seconds for extra in ([], ["--checkpoint", SAVED]))
+        plain = best([EFIL, *arguments], runs=1).seconds
+        saved = best([EFIL, *arguments, "--checkpoint", SAVED], runs=1).seconds
         report(name, saved / plain, at_most=1.05, detail=f"{plain:.2f} s, {saved:.2f} s")
 
 
