@@ -9,18 +9,20 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void note_the_time(void *context) { *(double *)context = efil_now(); }
+static void summon_nobody(void *context) { (void)context; }
 
 static efil_status receive_nothing(void *context, efil_message *message) {
-    (void)context, (void)message;
+    (void)message;
+    double *first_asked = context;
+    if (!*first_asked) *first_asked = efil_now();
     return EFIL_NO;
 }
 
 int main(int argc, char **argv) {
     if (argc != 5) return EXIT_FAILURE;
-    double start = efil_now(), summoned = 0;
+    double start = efil_now(), first_asked = 0;
     efil_cluster cluster = {
-        0, (int)strtol(argv[2], NULL, 10), &summoned, note_the_time, NULL, receive_nothing};
+        0, (int)strtol(argv[2], NULL, 10), &first_asked, summon_nobody, NULL, receive_nothing};
     efil_budget budget = {.threads = 1, .seconds = strtod(argv[3], NULL), .cluster = &cluster};
     efil_error error;
     efil_board *board = NULL;
@@ -31,7 +33,7 @@ int main(int argc, char **argv) {
     bool measured = (status == EFIL_OK || status == EFIL_OUT_OF_TIME) &&
                     efil_checkpoint_close(budget.checkpoint, &error) == EFIL_OK;
     if (measured)
-        printf("%f\n", summoned ? summoned - start : 0);
+        printf("%f\n", first_asked ? first_asked - start : 0);
     else
         fprintf(stderr, "%s\n", error.message);
     efil_count_free(count);

@@ -48,6 +48,7 @@ def batch(rows: int, most_steps: int) -> Path:
 
 def jobs() -> dict[str, list[object]]:
     return {"count, empty 8x9 torus": ["count", soup("8x9", "torus", density=0), "--threads", 1],
+            "count, empty 7x30 torus": ["count", soup("7x30", "torus", density=0), "--threads", 1],
             "batch, 1,000 boards": ["back", batch(1000, 1), "--threads", 1]}
 
 
@@ -77,8 +78,8 @@ def part_seconds(job: Job, parts: int) -> list[float]:
 
 
 def finish_time(parts: list[float], count: int, preparing: float) -> float:
-    """Each part goes to the rank that is free first. Followers prepare once the leader has."""
-    free = [(preparing, 0.0)] + [(2 * preparing, SECONDS_TO_ASK)] * (count - 1)
+    """Each part goes to the rank that is free first. All ranks prepare at the same time."""
+    free = [(preparing, 0.0)] + [(preparing, SECONDS_TO_ASK)] * (count - 1)
     end = preparing
     for seconds in parts:
         start, asking = free[0]

@@ -110,13 +110,17 @@ static void every_process_works_and_each_part_is_solved_once(void **state) {
     for (int size = 1; size <= MOST_RANKS; size++) {
         squares follower = {.name = "squares", .on_part = wait_for_all_to_work}, leader = follower;
         leader.planned = 1500;
+        follower.planned = size % 2 ? 1500 : 7;
         run_cluster(size, leader, follower);
         assert_int_equal(processes[0].status, EFIL_OK);
         assert_squares_complete(&processes[0].toy, 1500);
         int solved = 0;
         for (int rank = 0; rank < size; rank++) solved += processes[rank].toy.solved_in_all;
         assert_int_equal(solved, 1500);
-        for (int rank = 1; rank < size; rank++) assert_int_equal(processes[rank].status, EFIL_CANCELLED);
+        for (int rank = 1; rank < size; rank++) {
+            assert_int_equal(processes[rank].status, EFIL_CANCELLED);
+            assert_int_equal(processes[rank].toy.forgot_its_plan, follower.planned != leader.planned);
+        }
     }
 }
 

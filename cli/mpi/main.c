@@ -1,8 +1,8 @@
 /* efil-mpi: the same command line, on the ranks of an MPI job.
  *
  * The leader runs the command as efil would. The others get a copy of its input and sleep. When the leader
- * has parts to share it names the board that it has come to, and they run the command on that board, in
- * silence, which leads them to the same parts. */
+ * begins a job that can be shared, it names the board that it has come to, and they run the command on that
+ * board, in silence, which leads them to the same parts. */
 #include "command.h"
 #include "transport.h"
 

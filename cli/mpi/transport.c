@@ -87,6 +87,7 @@ static int wait_for_any(transport *link) {
 }
 
 static void tell_followers(transport *link, int tag) {
+    free_what_has_arrived(link);
     for (int rank = 1; rank < link->cluster.size; rank++)
         must(post(link, rank, tag, link->board_number, sizeof *link->board_number));
 }

@@ -30,7 +30,7 @@ typedef struct efil_message {
 struct efil_cluster {
     int rank, size;
     void *context;
-    /* The leader has parts to share. */
+    /* The leader has begun a job that it may share. */
     void (*summon)(void *context);
     /* Messages from one process to another must arrive in order. */
     efil_status (*send)(void *context, int receiver, const void *bytes, size_t size);

@@ -1,8 +1,8 @@
 /* A long job cut into independent parts, each of which gives some bytes. Threads, checkpoints and clusters
  * all share work in this one way.
  *
- * On a cluster every process makes the same public call on the same input. Only the leader plans and
- * collects; the others solve parts, and then efil_parts_run fails for them with EFIL_CANCELLED. */
+ * On a cluster every process makes the same public call on the same input. Only the leader's plan counts, and
+ * only it collects; the others solve parts, and then efil_parts_run fails for them with EFIL_CANCELLED. */
 #ifndef EFIL_CORE_PARTS_H
 #define EFIL_CORE_PARTS_H
 
@@ -26,6 +26,9 @@ typedef struct efil_parts {
     efil_status (*solve)(void *context, uint64_t part, int worker, efil_job *job, efil_bytes *result);
     /* Takes each part's result once, one at a time, in any order. It too may come from a file. */
     efil_status (*collect)(void *context, uint64_t part, const efil_bytes *result, efil_job *job);
+    /* Optional. Drops what `plan` has set up. Given this, followers make a plan of their own while the leader
+     * makes its, and so are ready as soon as it is, unless the two differ. */
+    void (*forget)(void *context, efil_job *job);
 } efil_parts;
 
 efil_status efil_parts_run(const efil_parts *parts, efil_job *job);

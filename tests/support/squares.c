@@ -49,12 +49,18 @@ static efil_status collect(void *context, uint64_t part, const efil_bytes *resul
     return EFIL_OK;
 }
 
+static void forget(void *context, efil_job *job) {
+    (void)job;
+    squares *toy = context;
+    toy->forgot_its_plan = true;
+}
+
 efil_status run_squares(squares *toy, const efil_budget *budget, efil_error *error) {
     efil_job job;
     EFIL_TRY(efil_job_start(&job, budget, error));
     efil_bytes problem = {.data = (char *)toy->name, .size = strlen(toy->name)};
-    return efil_parts_run(&(efil_parts){"squaring", toy->name, problem, toy, plan, prepare, solve, collect},
-                          &job);
+    return efil_parts_run(
+        &(efil_parts){"squaring", toy->name, problem, toy, plan, prepare, solve, collect, forget}, &job);
 }
 
 void assert_squares_complete(const squares *toy, uint64_t count) {

@@ -38,6 +38,10 @@ static void deliver(void *context, const efil_finished_part *finished) {
     efil_pack_finished(&self->outbox, finished, self->crew.job);
 }
 
+static efil_status send_to_leader(follower *self, efil_note_kind kind, uint64_t number, efil_span string) {
+    return efil_note_send(self->cluster, (efil_note){LEADER, kind, number, string}, self->crew.job);
+}
+
 static void dismiss(follower *self) {
     self->dismissed = true;
     efil_fail(self->crew.job, EFIL_CANCELLED, "the leader has the answer");
@@ -52,21 +56,18 @@ static double oversee(void *context, efil_crew_news news) {
         if (note.kind == EFIL_NOTE_STOP) dismiss(self);
     }
     uint64_t each = 1 + (uint64_t)fmin(SECONDS_AHEAD / self->part_seconds, MOST_AHEAD);
-    uint64_t room = each * (uint64_t)self->crew.workers,
-             wanted = room > self->claimed ? room - self->claimed : 0;
+    uint64_t room = each * (uint64_t)self->crew.workers;
+    uint64_t wanted = room > self->claimed ? room - self->claimed : 0;
     if (efil_job_status(job) == EFIL_OK && (wanted || self->outbox.size))
-        efil_note_send(self->cluster,
-                       (efil_note){LEADER, EFIL_NOTE_READY, wanted, efil_span_of(&self->outbox)}, job);
+        send_to_leader(self, EFIL_NOTE_READY, wanted, efil_span_of(&self->outbox));
     self->claimed += wanted;
     self->outbox.size = 0;
     return efil_polling_pause(news);
 }
 
-static efil_status ask_for_plan(follower *self, efil_bytes *plan) {
+static efil_status await_plan(follower *self, efil_bytes *plan) {
     efil_job *job = self->crew.job;
-    efil_note note = {
-        .peer = LEADER, .kind = EFIL_NOTE_HELLO, .number = efil_fingerprint(&self->crew.parts->problem)};
-    efil_note_send(self->cluster, note, job);
+    efil_note note;
     while (efil_check(job) == EFIL_OK) {
         if (!efil_note_receive(self->cluster, &note, job))
             usleep(PLAN_POLLING_MICROSECONDS);
@@ -78,18 +79,32 @@ static efil_status ask_for_plan(follower *self, efil_bytes *plan) {
     return efil_failure(job);
 }
 
+static efil_status get_plan(follower *self, efil_bytes *plan) {
+    const efil_parts *parts = self->crew.parts;
+    efil_job *job = self->crew.job;
+    efil_bytes guess = {0};
+    efil_status status =
+        send_to_leader(self, EFIL_NOTE_HELLO, efil_fingerprint(&parts->problem), (efil_span){0});
+    if (status == EFIL_OK && parts->forget) status = parts->plan(parts->context, job, &guess);
+    if (status == EFIL_OK) status = await_plan(self, plan);
+    bool guessed =
+        guess.size == plan->size && (!guess.size || memcmp(guess.data, plan->data, guess.size) == 0);
+    if (parts->forget && !guessed) parts->forget(parts->context, job);
+    efil_bytes_free(&guess, job);
+    return status;
+}
+
 efil_status efil_parts_follow(const efil_parts *parts, efil_job *job) {
     follower self = {.crew = {parts, job, 0, &self, take, deliver, oversee},
                      .cluster = job->budget.cluster,
                      .part_seconds = INFINITY};
     efil_bytes plan = {0};
-    efil_status status = ask_for_plan(&self, &plan);
+    efil_status status = get_plan(&self, &plan);
     if (status == EFIL_OK) status = efil_crew_prepare(&self.crew, &plan, &self.count);
     if (status == EFIL_OK) status = efil_crew_run(&self.crew);
     if (!self.dismissed) {
         const char *cause = job->error ? job->error->message : "a part of the job failed";
-        efil_note_send(self.cluster,
-                       (efil_note){LEADER, EFIL_NOTE_FAILED, status, {cause, strlen(cause), false}}, job);
+        send_to_leader(&self, EFIL_NOTE_FAILED, status, (efil_span){cause, strlen(cause), false});
     }
     efil_bytes_free(&plan, job);
     efil_bytes_free(&self.queue, job);

@@ -102,7 +102,6 @@ static efil_status run_with_followers(leader *self) {
     efil_job *job = self->crew.job;
     self->joined = efil_alloc(job, (size_t)self->cluster->size, sizeof *self->joined);
     if (!self->joined) return efil_failure(job);
-    self->cluster->summon(self->cluster->context);
     efil_crew_run(&self->crew);
     for (int rank = 1; rank < self->cluster->size; rank++)
         if (self->joined[rank]) reply(self, rank, EFIL_NOTE_STOP, (efil_span){0});
@@ -165,6 +164,7 @@ static efil_status lead(leader *self) {
     if (self->checkpoint)
         EFIL_TRY(efil_checkpoint_begin(self->checkpoint, self->fingerprint, parts->title ? parts->title : "",
                                        job, &saved));
+    if (self->cluster) self->cluster->summon(self->cluster->context);
     /* A plan that nothing rests on yet is made again, for today's threads and memory. */
     EFIL_TRY(saved.finished.size ? resume(self, saved) : start_afresh(self));
     return solve_the_rest(self);
