@@ -3,8 +3,8 @@
  *
  * The two flat engines, dense and tiled, are easy to forecast. HashLife is not: it takes over twice as long
  * as the tiles for what is new to it, and next to nothing for the rest. It takes over when the cells repeat
- * in space, when the tiles have met most of their windows before, or now and then on a very long run. It then
- * has an allowance for how far it may fall behind. */
+ * in space, when the tiles have met most of their windows before, or now and then on a very long run. After a
+ * time to learn in, it hands back if it falls behind the flat engines. */
 #include "core/integer.h"
 #include "forward/auto/forecast.h"
 #include "forward/engine.h"
@@ -19,6 +19,7 @@ static const double NOVELTY_FACTOR = 2.5;      /* HashLife's cost for new window
 static const double CLEAR_GAIN = 1.2;          /* a smaller one is not worth a change */
 static const double LEAST_SHARING = 6;         /* leaves for each distinct one in a repetitive pattern */
 static const double LEAST_SAMPLE = 24;         /* windows from which to judge novelty */
+static const double LEAST_SOUP = 200;          /* awake tiles whose number changes by more than chance */
 static const double LONG_RUN = 128;            /* generations to come for each that has passed */
 static const double SHORTEST_LEG = 32, SHORTEST_DENSE_LEG = 128, YOUTH = 256;
 static const double LONGEST_LEG = 0x1p40; /* an engine that gets so far has no rival */
@@ -38,6 +39,7 @@ typedef struct pilot {
     double flat_rate;      /* the better flat engine's, when it was last known */
     double next_trial;     /* the age before which HashLife is not tried again */
     double next_gamble;    /* likewise, with no sign that it will win */
+    double trial;          /* the generations in which HashLife is not judged */
     double lag, allowance; /* how far HashLife has fallen behind `flat_rate`, and how far it may */
     efil_recurrence *recurrence;
 } pilot;
@@ -81,22 +83,22 @@ static efil_status use_dense(pilot *run, double rate) {
     return change_engine(run, &efil_dense_engine, SHORTEST_DENSE_LEG);
 }
 
-/* `cold_rate` is HashLife's if nothing should recur. */
-static efil_status use_hashlife(pilot *run, double allowance, double cold_rate) {
-    run->allowance = allowance;
-    double first_leg = fmin(fmax(allowance / (16 * cold_rate + 1), EFIL_LEAF_SIDE / 2.0), 0x1p20);
-    return change_engine(run, &efil_hashlife_engine, power_of_two_below(first_leg));
+/* HashLife is left alone for about `trial` generations, to learn in. */
+static efil_status use_hashlife(pilot *run, double trial) {
+    run->trial = fmin(trial, LONGEST_LEG);
+    run->allowance = 0;
+    return change_engine(run, &efil_hashlife_engine,
+                         power_of_two_below(fmax(run->trial / 4, EFIL_LEAF_SIDE / 2.0)));
 }
 
 static bool may_gamble(const pilot *run) {
     return run->age >= run->next_gamble && run->horizon > LONG_RUN * run->age;
 }
 
-/* `stake` is the allowance in generations of the flat engine. */
-static efil_status gamble(pilot *run, double stake, double tiles, double tiles_rate) {
+/* A soup that is dying down has far less to come than its rate suggests, so less is staked on it. */
+static efil_status gamble(pilot *run, bool dying_down) {
     run->next_gamble = 4 * run->age;
-    return use_hashlife(run, TILE_LEARNING_COST * tiles + run->flat_rate * stake,
-                        NOVELTY_FACTOR * tiles_rate);
+    return use_hashlife(run, dying_down ? run->age / 4 : fmin(run->horizon / 10, 256 * run->age));
 }
 
 /* A board that is already dense saves the cost of making tiles, which counts in a short run. */
@@ -118,10 +120,8 @@ static efil_status start(pilot *run) {
     double distinct = (double)facts.distinct_leaves;
     if (facts.leaves <= LEAST_SHARING * distinct && efil_box_to_rect(&facts.box, &box))
         return use_flat_engine(run, box, facts.leaves);
-    double leaf_rate = efil_row_cost(run->circuit.kind) * EFIL_LEAF_SIDE;
-    run->flat_rate = fmin(facts.leaves, LONGEST_LEG) * leaf_rate;
-    return use_hashlife(run, TILE_LEARNING_COST * distinct + run->flat_rate * YOUTH,
-                        4 * leaf_rate * distinct);
+    run->flat_rate = fmin(facts.leaves, LONGEST_LEG) * efil_row_cost(run->circuit.kind) * EFIL_LEAF_SIDE;
+    return use_hashlife(run, fmin(SHORTEST_LEG * facts.leaves / (distinct + 1), 0x1p16));
 }
 
 static efil_status review_dense(pilot *run) {
@@ -133,7 +133,7 @@ static efil_status review_dense(pilot *run) {
     if ((run->flat_rate - tiles_rate) * run->horizon > 4 * TILE_MOVING_COST * tiles &&
         run->flat_rate > CLEAR_GAIN * tiles_rate)
         return use_tiles(run);
-    if (may_gamble(run)) return gamble(run, run->age / 4, tiles, tiles_rate);
+    if (may_gamble(run)) return gamble(run, true);
     begin_leg(run, flat_leg(run, SHORTEST_DENSE_LEG));
     return EFIL_OK;
 }
@@ -148,8 +148,7 @@ static double take_novelty(efil_recurrence *sample) {
 
 static efil_status review_tiles(pilot *run, double rate) {
     efil_tiles *plane = run->state;
-    /* Chaos grows or dies down, while a machine works at an even pace. */
-    bool steady = fabs(rate - run->flat_rate) < rate / 100;
+    bool dying_down = rate < 0.98 * run->flat_rate && plane->awake_count > LEAST_SOUP;
     run->flat_rate = rate;
     begin_leg(run, plane->awake_count ? flat_leg(run, SHORTEST_LEG) : INFINITY);
     if (!plane->awake_count) return EFIL_OK;
@@ -159,11 +158,8 @@ static efil_status review_tiles(pilot *run, double rate) {
                      run->age >= run->next_trial && to_come > 3 * learning_cost;
     bool crowded = plane->count > plane->capacity / 4 * 3 && plane->capacity > 64 &&
                    plane->capacity * sizeof(efil_tile) > efil_memory_left(run->job);
-    if (promising || crowded)
-        return use_hashlife(run, learning_cost + fmin(to_come / 4, NOVELTY_FACTOR * rate * run->age),
-                            NOVELTY_FACTOR * rate);
-    if (may_gamble(run))
-        return gamble(run, steady ? fmin(run->horizon / 16, 16 * run->age) : run->age / 4, tiles, rate);
+    if (promising || crowded) return use_hashlife(run, fmin(run->horizon / 4, 2 * run->age));
+    if (may_gamble(run)) return gamble(run, dying_down);
 
     if (run->age >= YOUTH && to_come > 8 * TILE_MOVING_COST * tiles &&
         rate > tiles * EFIL_TILE_COST / EFIL_TILE_MARGIN) {
@@ -181,7 +177,7 @@ static efil_status review_tiles(pilot *run, double rate) {
 /* Legs double, and each starts at a multiple of its length, so that futures found in one serve the next. */
 static efil_status review_hashlife(pilot *run, double rate) {
     efil_tree *tree = ((efil_hashlife *)run->state)->tree;
-    run->lag = fmax(0, run->lag + (rate - run->flat_rate) * run->leg);
+    if (run->engine_age > run->trial / 2) run->lag = fmax(0, run->lag + (rate - run->flat_rate) * run->leg);
     begin_leg(run, run->engine_age);
     if (run->lag <= run->allowance) return EFIL_OK;
     efil_tree_facts facts;
@@ -190,7 +186,7 @@ static efil_status review_hashlife(pilot *run, double rate) {
     double moving_cost = TILE_MOVING_COST * facts.leaves;
     bool fits = efil_box_to_rect(&facts.box, &box) &&
                 16 * facts.leaves * sizeof(efil_tile) < (double)efil_memory_left(run->job);
-    if (!fits || 2 * moving_cost > run->lag || 8 * moving_cost > rate * run->horizon) return EFIL_OK;
+    if (!fits || moving_cost > run->lag || 8 * moving_cost > rate * run->horizon) return EFIL_OK;
     EFIL_TRY(efil_try_tiles_rate(tree, &run->board->rule, run->job, &run->flat_rate));
     double dense_rate = efil_dense_rate(run->circuit.kind, box, run->job), tiles_rate = run->flat_rate;
     run->flat_rate = fmin(dense_rate, tiles_rate);

@@ -11,7 +11,7 @@
 enum { COPIED_BYTES = 1 << 18, BLOCK_HEADERS = 256 };
 
 /* Below this capacity a level grows fourfold, to save rebuilding its table. */
-enum { SMALL_CAPACITY = 1 << 13 };
+enum { SMALL_CAPACITY = 1 << 9 };
 
 /* Whether growing takes no more than one `share` of the memory that is left. */
 static bool affordable(efil_job *job, size_t old_bytes, size_t new_bytes, size_t share) {
@@ -24,10 +24,10 @@ static void visit_held(efil_hashlife *life, int level, void (*visit)(const efil_
     efil_layer *layer = &life->tree->layers[level];
     if (level == life->tree->level) visit(layer, &life->tree->root);
     if (level + 1 >= life->frame_count) return;
-    efil_frame *frame = &life->frames[level + 1];
+    efil_frame *frame = life->frames[level + 1];
     for (uint32_t i = 0; i < frame->unknown_count; i++) visit(layer, &frame->unknown[i]);
     if (level + 2 >= life->frame_count) return;
-    frame++;
+    frame = life->frames[level + 2];
     for (uint32_t i = 0; i < frame->unknown_count; i++) visit(layer, &frame->found[i]);
     for (uint32_t i = 0; i < frame->future_count; i++) visit(layer, &frame->futures[i]);
 }
@@ -87,7 +87,7 @@ static void compact(efil_layer *layer, int level) {
 
 static efil_status collect(efil_hashlife *life) {
     efil_tree *tree = life->tree;
-    efil_hashlife_forget_briefs(life, 0);
+    efil_hashlife_forget_briefs(life, EFIL_BLOCK_LEVEL);
     size_t budget = efil_memory_left(life->job);
     for (int level = EFIL_LEAF_LEVEL; level <= tree->top_level; level++)
         budget += efil_layer_bytes(level, tree->layers[level].capacity);
@@ -127,7 +127,7 @@ bool efil_hashlife_grow_layer(efil_hashlife *life, int level, size_t room) {
 }
 
 bool efil_hashlife_grow_briefs(efil_hashlife *life, int level) {
-    efil_frame *frame = &life->frames[level];
+    efil_frame *frame = life->frames[level];
     const efil_layer *layer = &life->tree->layers[level];
     size_t size = sizeof *frame->briefs;
     if (!affordable(life->job, frame->brief_count * size, layer->capacity * size, 1) &&
@@ -142,8 +142,8 @@ bool efil_hashlife_grow_briefs(efil_hashlife *life, int level) {
 
 void efil_hashlife_forget_briefs(efil_hashlife *life, int from_level) {
     for (int level = from_level; level < life->frame_count; level++) {
-        efil_release(life->job, life->frames[level].briefs);
-        life->frames[level].briefs = NULL;
-        life->frames[level].brief_count = 0;
+        efil_release(life->job, life->frames[level]->briefs);
+        life->frames[level]->briefs = NULL;
+        life->frames[level]->brief_count = 0;
     }
 }

@@ -116,7 +116,7 @@ static NOT_INLINE void take_middles(efil_hashlife *life, int level, size_t count
 }
 
 static inline uint32_t *memo_of(const efil_hashlife *life, int level, efil_node node, bool brief) {
-    return brief ? &life->frames[level].briefs[node] : &life->tree->layers[level].branches[node].memo;
+    return brief ? &life->frames[level]->briefs[node] : &life->tree->layers[level].branches[node].memo;
 }
 
 /* Takes the known futures of a frame's parts, which are of `level`, and lists each other part once.
@@ -151,7 +151,7 @@ static bool find_futures(efil_hashlife *life, int level, const efil_node *nodes,
 
 /* Fills the futures in the frame of `level` from its parts. */
 static bool advance_parts(efil_hashlife *life, int level, size_t count, bool brief) {
-    efil_frame *frame = &life->frames[level];
+    efil_frame *frame = life->frames[level];
     size_t waiting = brief ? recall_futures(life, level - 1, count, true, frame)
                            : recall_futures(life, level - 1, count, false, frame);
     for (size_t first = 0; first < frame->unknown_count; first += BATCH) {
@@ -181,7 +181,7 @@ static bool find_futures(efil_hashlife *life, int level, const efil_node *nodes,
     if (life->found % FUTURES_PER_CHECK < count && efil_check(life->job) != EFIL_OK) return false;
     if (level == EFIL_BLOCK_LEVEL) return advance_blocks(life, nodes, count, brief, futures);
     efil_layer *layer = &life->tree->layers[level];
-    efil_frame *frame = &life->frames[level];
+    efil_frame *frame = life->frames[level];
     bool first_is_brief = brief && !efil_int_bit(&life->step, (unsigned)level - 3);
     bool has_second_half = !brief || (!first_is_brief && life->lowest_bit < level - 3);
 

@@ -7,7 +7,9 @@
 
 static void close_hashlife(void *state, efil_job *job) {
     efil_hashlife *life = state;
-    efil_hashlife_forget_briefs(life, 0);
+    efil_hashlife_forget_briefs(life, EFIL_BLOCK_LEVEL);
+    for (int level = EFIL_BLOCK_LEVEL; level < life->frame_count; level++)
+        efil_release(job, life->frames[level]);
     efil_release(job, life->frames);
     efil_tree_free(life->tree, job);
     efil_release(job, life);
@@ -19,6 +21,7 @@ static efil_status open_hashlife(efil_board *board, efil_job *job, void **state)
     if (!life) return efil_failure(job);
     life->circuit = efil_circuit_of(&board->rule);
     life->job = job;
+    life->frame_count = EFIL_BLOCK_LEVEL;
     life->tree = board->tree;
     board->tree = NULL;
     *state = life;
@@ -79,10 +82,12 @@ static efil_status narrow_root(efil_hashlife *life) {
 static efil_status reach_frames(efil_hashlife *life) {
     int count = life->tree->level + 1;
     if (count <= life->frame_count) return EFIL_OK;
-    efil_frame *frames = efil_resize(life->job, life->frames, (size_t)count, sizeof *frames);
+    efil_frame **frames = efil_resize(life->job, life->frames, (size_t)count, sizeof(efil_frame *));
     if (!frames) return efil_failure(life->job);
-    life->frames = frames;
-    life->frame_count = count;
+    for (life->frames = frames; life->frame_count < count; life->frame_count++) {
+        frames[life->frame_count] = efil_alloc(life->job, 1, sizeof(efil_frame));
+        if (!frames[life->frame_count]) return efil_failure(life->job);
+    }
     return EFIL_OK;
 }
 
@@ -95,7 +100,8 @@ static int lowest_differing_bit(const efil_int *a, const efil_int *b) {
 
 static void set_step(efil_hashlife *life, const efil_int *generations) {
     if (efil_int_compare(&life->step, generations) == 0) return;
-    efil_hashlife_forget_briefs(life, lowest_differing_bit(&life->step, generations) + 3);
+    int stale_from = lowest_differing_bit(&life->step, generations) + 3;
+    efil_hashlife_forget_briefs(life, stale_from > EFIL_BLOCK_LEVEL ? stale_from : EFIL_BLOCK_LEVEL);
     life->step = *generations;
     life->lowest_bit = lowest_differing_bit(generations, &(efil_int){0});
 }

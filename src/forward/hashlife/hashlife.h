@@ -39,7 +39,7 @@ typedef struct efil_hashlife {
     efil_middle_function *leaf_middle;
     efil_job *job;
     efil_tree *tree;
-    efil_frame *frames; /* by level, below `frame_count` */
+    efil_frame **frames; /* by level, from a block's to below `frame_count` */
     int frame_count;
     efil_int step;  /* the length of step that the brief futures are for */
     int lowest_bit; /* of `step` */
@@ -66,7 +66,7 @@ static inline bool efil_hashlife_make_room(efil_hashlife *life, int level, size_
 
 /* Gives a memo to every node that a level has room for. */
 static inline bool efil_hashlife_cover_briefs(efil_hashlife *life, int level) {
-    return life->frames[level].brief_count >= life->tree->layers[level].capacity ||
+    return life->frames[level]->brief_count >= life->tree->layers[level].capacity ||
            efil_hashlife_grow_briefs(life, level);
 }
 

@@ -1,6 +1,7 @@
-/* Finding a period in about twice its square root of looks at the pattern (Terr's baby and giant steps). One
- * course goes a generation at a time, noting each; another goes 1, 2, 3, ... generations at a time. The
- * distances from the second back to the notes are all the whole numbers, in order. */
+/* Finding a period in a few times its square root of looks at the pattern, by baby and giant steps. One
+ * course notes each of the first S generations; another goes S generations at a time, and is compared with
+ * all the notes. The distances from it back to them are all the whole numbers, in order. S doubles as the
+ * search goes on. */
 #include "forward/identify/course.h"
 
 #include "core/random.h"
@@ -12,6 +13,8 @@ typedef struct note {
 
 typedef struct search {
     efil_course baby, giant;
+    efil_course follower; /* adds fingerprints to the notes, but only as far as outlines have matched */
+    size_t fingerprints;
     efil_bytes notes;
 } search;
 
@@ -44,54 +47,63 @@ static bool look_alike(const efil_outline *a, const efil_outline *b, bool can_mo
 }
 
 /* How far the giant is past the latest note that it matches, or 0. */
-static efil_status match_giant(search *both, uint64_t age, bool can_move, efil_job *job, uint64_t *distance) {
-    const note *notes = (const note *)(const void *)both->notes.data;
+static efil_status match_giant(search *hunt, uint64_t age, bool can_move, efil_job *job, uint64_t *distance) {
+    note *notes = (note *)(void *)hunt->notes.data;
     note now = {0};
     bool fingerprinted = false;
-    EFIL_TRY(efil_course_reach(&both->giant, age, job, &now.outline));
-    for (size_t index = both->notes.size / sizeof *notes; index-- && !*distance;) {
+    EFIL_TRY(efil_course_reach(&hunt->giant, age, job, &now.outline));
+    for (size_t index = hunt->notes.size / sizeof *notes; index-- && !*distance;) {
         if (!look_alike(&notes[index].outline, &now.outline, can_move)) continue;
-        if (!fingerprinted) EFIL_TRY(take_fingerprint(&both->giant, &now, job));
+        if (!fingerprinted) EFIL_TRY(take_fingerprint(&hunt->giant, &now, job));
         fingerprinted = true;
+        for (; hunt->fingerprints <= index; hunt->fingerprints++) {
+            note *earlier = &notes[hunt->fingerprints];
+            EFIL_TRY(efil_course_reach(&hunt->follower, hunt->fingerprints, job, &earlier->outline));
+            EFIL_TRY(take_fingerprint(&hunt->follower, earlier, job));
+        }
         if (notes[index].fingerprint == now.fingerprint) *distance = age - index;
     }
     return EFIL_OK;
 }
 
-static efil_status search_for_cycle(search *both, const efil_board *board, uint64_t limit, efil_job *job,
+static efil_status search_for_cycle(search *hunt, const efil_board *board, uint64_t limit, efil_job *job,
                                     efil_cycle *cycle) {
     bool can_move = board->topology.surface == EFIL_PLANE;
     uint64_t period = 0;
-    EFIL_TRY(efil_course_start(&both->baby, board, job));
-    EFIL_TRY(efil_course_start(&both->giant, board, job));
-    for (uint64_t age = 0; !period && both->giant.age < limit; age++) {
-        note taken;
-        EFIL_TRY(efil_course_reach(&both->baby, age, job, &taken.outline));
-        EFIL_TRY(take_fingerprint(&both->baby, &taken, job));
-        EFIL_TRY(efil_bytes_append(&both->notes, &taken, sizeof taken, job));
-        EFIL_TRY(match_giant(both, both->giant.age + age + 1, can_move, job, &period));
+    EFIL_TRY(efil_course_start(&hunt->baby, board, job));
+    EFIL_TRY(efil_course_start(&hunt->giant, board, job));
+    EFIL_TRY(efil_course_start(&hunt->follower, board, job));
+    for (uint64_t stride = 1, noted = 0; !period && hunt->giant.age < limit;) {
+        if (hunt->giant.age >= 2 * stride * stride) stride *= 2;
+        for (; noted < stride; noted++) {
+            note taken = {0};
+            EFIL_TRY(efil_course_reach(&hunt->baby, noted, job, &taken.outline));
+            EFIL_TRY(efil_bytes_append(&hunt->notes, &taken, sizeof taken, job));
+        }
+        EFIL_TRY(match_giant(hunt, hunt->giant.age + stride, can_move, job, &period));
     }
     if (!period || period > limit) return EFIL_OK;
 
     /* The match may be of later generations only, and a fingerprint is no proof. */
     efil_outline first, again;
-    EFIL_TRY(efil_course_start(&both->giant, board, job));
-    EFIL_TRY(efil_course_reach(&both->giant, 0, job, &first));
-    EFIL_TRY(efil_course_reach(&both->giant, period, job, &again));
-    EFIL_TRY(efil_course_store(&both->giant, job));
+    EFIL_TRY(efil_course_start(&hunt->giant, board, job));
+    EFIL_TRY(efil_course_reach(&hunt->giant, 0, job, &first));
+    EFIL_TRY(efil_course_reach(&hunt->giant, period, job, &again));
+    EFIL_TRY(efil_course_store(&hunt->giant, job));
     efil_cycle found = {period, again.box.left - first.box.left, again.box.top - first.box.top};
     if (look_alike(&first, &again, can_move) &&
-        efil_board_covers(both->giant.board, board, first.box, found.dx, found.dy))
+        efil_board_covers(hunt->giant.board, board, first.box, found.dx, found.dy))
         *cycle = found;
     return EFIL_OK;
 }
 
 efil_status efil_find_cycle(const efil_board *board, uint64_t limit, efil_job *job, efil_cycle *cycle) {
-    search both = {0};
+    search hunt = {0};
     *cycle = (efil_cycle){0};
-    efil_status status = search_for_cycle(&both, board, limit, job, cycle);
-    efil_course_end(&both.baby, job);
-    efil_course_end(&both.giant, job);
-    efil_bytes_free(&both.notes, job);
+    efil_status status = search_for_cycle(&hunt, board, limit, job, cycle);
+    efil_course_end(&hunt.baby, job);
+    efil_course_end(&hunt.giant, job);
+    efil_course_end(&hunt.follower, job);
+    efil_bytes_free(&hunt.notes, job);
     return status;
 }
