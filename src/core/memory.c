@@ -108,12 +108,6 @@ void efil_release(efil_job *job, void *block) {
         free((char *)block - HEADER);
 }
 
-void efil_prefault(void *start, size_t bytes) {
-    size_t skipped = -(uintptr_t)start % LARGEST_PAGE;
-    if (bytes >= skipped + LARGEST_PAGE)
-        madvise((char *)start + skipped, bytes - skipped, MADV_POPULATE_WRITE);
-}
-
 efil_status efil_bytes_reserve(efil_bytes *bytes, size_t extra, efil_job *job) {
     if (extra < bytes->capacity - bytes->size) return EFIL_OK;
     size_t capacity = bytes->size + extra + bytes->size / 2 + 64;

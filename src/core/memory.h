@@ -12,9 +12,6 @@ void *efil_resize(efil_job *job, void *block, size_t count, size_t size);
 /* Either may be NULL: pass no job for a block that has outlived its own. */
 void efil_release(efil_job *job, void *block);
 
-/* A hint that all of this will be written soon: mapping its pages at once is quicker than one by one. */
-void efil_prefault(void *start, size_t bytes);
-
 /* Counts memory that another library holds; negative gives it back. Fails as efil_alloc does. */
 efil_status efil_charge(efil_job *job, long long bytes);
 /* How much more the job may allocate. */
