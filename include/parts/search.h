@@ -57,8 +57,8 @@ typedef struct efil_eden_options {
 /* EFIL_OK if the board has no parent at all, and EFIL_NO if it has one. On the plane, parents of any size
  * count, endless ones too; for rules other than B3/S23 that can be EFIL_OUT_OF_REACH.
  *
- * `orphan` may be NULL. It gets the board that was shown to have no parent, which is also the one in the proof:
- * on the plane, a patch. */
+ * `orphan` may be NULL. It gets the board that was shown to have no parent, which is also the one in the
+ * proof: on the plane, a patch. */
 efil_status efil_eden(const efil_board *board, const efil_eden_options *options, const efil_budget *budget,
                       efil_board **orphan, efil_error *error);
 
@@ -70,8 +70,8 @@ efil_status efil_verify(const char *directory, const efil_budget *budget, efil_b
 
 /* ---- Batches --------------------------------------------------------------------------------------- */
 
-/* The rows of a CSV file from Kaggle's reverse-Life contests. Each has an id, a number of generations (delta),
- * and a start board, a stop board or both. */
+/* The rows of a CSV file from Kaggle's reverse-Life contests. Each has an id, a number of generations
+ * (delta), and a start board, a stop board or both. */
 typedef struct efil_batch efil_batch;
 
 typedef enum efil_side { EFIL_START, EFIL_STOP } efil_side;

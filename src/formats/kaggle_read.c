@@ -312,7 +312,9 @@ bool efil_batch_has(const efil_batch *batch, efil_side side) { return batch->has
 void efil_batch_free(efil_batch *batch) {
     if (!batch) return;
     efil_board_free(batch->model);
-    efil_bytes *owned[] = {&batch->ids, &batch->rows, &batch->cells[EFIL_START], &batch->cells[EFIL_STOP]};
-    for (size_t i = 0; i < sizeof owned / sizeof *owned; i++) efil_bytes_free(owned[i], NULL);
+    efil_bytes_free(&batch->ids, NULL);
+    efil_bytes_free(&batch->rows, NULL);
+    efil_bytes_free(&batch->cells[EFIL_START], NULL);
+    efil_bytes_free(&batch->cells[EFIL_STOP], NULL);
     efil_release(NULL, batch);
 }

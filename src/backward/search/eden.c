@@ -80,6 +80,8 @@ efil_status efil_eden(const efil_board *board, const efil_eden_options *options,
     if (status == EFIL_OK && chosen.shrink) status = efil_shrink_orphan(candidate, &job);
     if (status == EFIL_OK && chosen.shrink) status = efil_trim_orphan(&candidate, &job);
     if (status == EFIL_OK && chosen.proof) status = efil_write_certificate(candidate, chosen.proof, &job);
+    /* Its dead cells matter as much as its live ones, and few formats keep them. */
+    if (status == EFIL_OK && board->format != EFIL_FORMAT_GRID) candidate->format = EFIL_FORMAT_CELLS;
     if (status == EFIL_OK && orphan)
         *orphan = candidate;
     else

@@ -29,7 +29,7 @@ typedef struct efil_attempt {
 
 efil_status efil_repair_open(efil_repair *repair, efil_history *history, uint64_t seed, efil_job *job) {
     *repair = (efil_repair){.history = history, .job = job, .random = efil_random_stream(seed, 0)};
-    size_t side = (size_t)(TILE_SIDE + 2 * TILE_OVERLAP + 2 * history->steps);
+    size_t side = TILE_SIDE + 2 * (TILE_OVERLAP + (size_t)history->steps);
     size_t gates = (size_t)history->steps * (history->size < side * side ? history->size : side * side);
     double affordable = (double)efil_memory_left(job) / 2 / (double)efil_anneal_memory(gates + 1);
     repair->workers = (int)fmax(1, fmin(fmin(efil_job_threads(job), MOST_WORKERS), affordable));
