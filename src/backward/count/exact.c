@@ -42,7 +42,7 @@ typedef struct counter {
 static double closed_seconds(const efil_survey *survey, size_t memory) {
     /* Symmetry, or else pruning, takes away most of the starts. */
     double edges = efil_survey_edges(survey),
-           batches = exp2(survey->forecast[survey->narrowest] - 4) / EFIL_TRACE_LANES;
+           batches = exp2(survey->forecast[survey->narrowest] - 4) / EFIL_LANES;
     double longer_numbers = 1 + (double)survey->lattice.height * survey->lattice.width / 200;
     return survey->states * SECONDS_PER_NODE + batches * edges * SECONDS_PER_EDGE * longer_numbers *
                                                    (4 * edges > (double)memory ? COST_WITHOUT_GRAPH : 1);
@@ -114,7 +114,7 @@ static efil_status plan_closed(counter *counting, efil_job *job) {
     const efil_survey *survey = counting->survey;
     EFIL_TRY(try_graph(counting, efil_graph_seam(survey), false, job));
     const efil_trace *trace = &counting->trace;
-    double batches = (double)trace->orbit_count / EFIL_TRACE_LANES;
+    double batches = (double)trace->orbit_count / EFIL_LANES;
     counting->chosen.layer = counting->graph.first_layer;
     counting->chosen.parts =
         trace->graph

@@ -192,28 +192,6 @@ static efil_status link_layer(builder *building, size_t layer) {
     return finish_layer(building, &graph->layers[layer]);
 }
 
-/* Keeps the starts whose ends can be reached from some start. */
-static efil_status prune_starts(efil_graph *graph, efil_job *job) {
-    bool *marks = efil_alloc(job, 2, graph->widest), *now = marks, *next = marks + graph->widest;
-    if (!marks) return efil_failure(job);
-    for (size_t i = 0; i < graph->start_count; i++) now[graph->starts[i].first] = true;
-    for (const efil_layer *layer = graph->layers; layer < graph->layers + graph->layer_count - 1; layer++) {
-        memset(next, 0, layer[1].size);
-        for (size_t i = 0; i < layer->size; i++)
-            for (uint32_t edge = 0; now[i] && edge < layer->nodes[i].edge_count; edge++)
-                next[layer->edges[layer->nodes[i].first_edge + edge]] = true;
-        bool *used = now;
-        now = next;
-        next = used;
-    }
-    size_t kept = 0;
-    for (size_t i = 0; i < graph->start_count; i++)
-        if (now[graph->starts[i].last]) graph->starts[kept++] = graph->starts[i];
-    graph->start_count = kept;
-    efil_release(job, marks);
-    return EFIL_OK;
-}
-
 static efil_status find_starts(efil_graph *graph, efil_job *job) {
     const efil_layer *first = graph->layers, *last = first + graph->layer_count - 1;
     graph->starts = efil_alloc(job, first->size, sizeof *graph->starts);
@@ -222,10 +200,6 @@ static efil_status find_starts(efil_graph *graph, efil_job *job) {
         size_t end =
             find_node(last, 0, last->size, efil_lattice_close(graph->lattice, first->nodes[i].state));
         graph->starts[graph->start_count++] = (efil_start){(uint32_t)i, (uint32_t)end};
-    }
-    for (size_t before = SIZE_MAX; graph->start_count < before - before / 8;) {
-        before = graph->start_count;
-        EFIL_TRY(prune_starts(graph, job));
     }
     return EFIL_OK;
 }
@@ -265,7 +239,7 @@ efil_status efil_graph_build(efil_graph *graph, const efil_lattice *lattice, con
     efil_bytes_free(&building.edges, job);
     efil_bytes_free(&building.group_starts, job);
     efil_bytes_free(&building.matches, job);
-    return status;
+    return status == EFIL_OK && lattice->closes ? efil_graph_prune(graph, job) : status;
 }
 
 void efil_graph_free(efil_graph *graph, efil_job *job) {

@@ -77,9 +77,10 @@ EFIL_INLINE void swap_corners(window_set *rows, size_t stride, int lowest) {
 #pragma GCC unroll 8
         for (int i = 0; i < 8; i++) {
             if (i & partner) continue;
-            window_set differ = (held[i] >> (1 << bit) ^ held[i + partner]) & efil_windows_without(bit);
+            window_set differ =
+                (held[i] >> ((uint64_t)1 << bit) ^ held[i + partner]) & efil_windows_without(bit);
             held[i + partner] ^= differ;
-            held[i] ^= differ << (1 << bit);
+            held[i] ^= differ << ((uint64_t)1 << bit);
         }
     }
 #pragma GCC unroll 8

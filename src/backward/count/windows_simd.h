@@ -14,7 +14,7 @@ EFIL_INLINE window_set flip_bit(const window_set *sets, size_t index, int bit) {
     window_set set = sets[index];
     if (bit < 6) {
         uint64_t without = efil_windows_without(bit);
-        return (set & without) << (1 << bit) | (set >> (1 << bit) & without);
+        return (set & without) << ((uint64_t)1 << bit) | (set >> ((uint64_t)1 << bit) & without);
     }
     size_t distance = (size_t)1 << (bit - 6);
     if (distance >= WINDOW_WORDS) return sets[index ^ distance / WINDOW_WORDS];

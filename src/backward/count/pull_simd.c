@@ -1,8 +1,8 @@
-#include "backward/count/trace.h"
+#include "backward/count/pull.h"
 
 #include "core/vector.h"
 
-enum { VECTORS = EFIL_TRACE_LANES / EFIL_VECTOR_WORDS };
+enum { VECTORS = EFIL_LANES / EFIL_VECTOR_WORDS };
 
 EFIL_INLINE void pull_node(efil_pull *pull, uint32_t index, size_t digits) {
     const efil_node *node = &pull->layer->nodes[index];
@@ -17,10 +17,23 @@ EFIL_INLINE void pull_node(efil_pull *pull, uint32_t index, size_t digits) {
 #pragma GCC unroll 8
         for (size_t i = 0; i < VECTORS; i++) {
             any |= sums[i];
-            to[i] = digits == 1 ? sums[i] : sums[i] & ((1ULL << pull->digit_bits) - 1);
-            if (digits > 1) sums[i] >>= pull->digit_bits;
+            to[i] = digits == 1 ? sums[i] : sums[i] & (((uint64_t)1 << pull->digit_bits) - 1);
+            if (digits > 1) sums[i] >>= (uint64_t)pull->digit_bits;
         }
     }
+    if (efil_any(any)) efil_pull_mark_busy(pull, index);
+}
+
+EFIL_INLINE void pull_bits(efil_pull *pull, uint32_t index) {
+    const efil_node *node = &pull->layer->nodes[index];
+    const uint32_t *edges = pull->layer->edges + node->first_edge;
+    efil_vector *to = (efil_vector *)pull->to + index * (size_t)VECTORS, bits[VECTORS] = {0}, any = {0};
+    for (size_t edge = 0; edge < node->edge_count; edge++)
+#pragma GCC unroll 8
+        for (size_t i = 0; i < VECTORS; i++)
+            bits[i] |= ((const efil_vector *)pull->from)[edges[edge] * (size_t)VECTORS + i];
+#pragma GCC unroll 8
+    for (size_t i = 0; i < VECTORS; i++) any |= to[i] = bits[i];
     if (efil_any(any)) efil_pull_mark_busy(pull, index);
 }
 
@@ -29,9 +42,11 @@ void EFIL_SIMD_NAME(efil_pull_ways)(efil_pull *pull, const uint32_t *nodes, size
     for (size_t i = 0; i < count; i++) {
         if (i + AHEAD < count) {
             __builtin_prefetch(&pull->layer->nodes[nodes[i + AHEAD]]);
-            __builtin_prefetch(pull->to + nodes[i + AHEAD] * pull->digits * EFIL_TRACE_LANES, 1);
+            __builtin_prefetch(pull->to + nodes[i + AHEAD] * pull->digits * EFIL_LANES, 1);
         }
-        if (pull->digits == 1)
+        if (!pull->digit_bits)
+            pull_bits(pull, nodes[i]);
+        else if (pull->digits == 1)
             pull_node(pull, nodes[i], 1);
         else
             pull_node(pull, nodes[i], pull->digits);
