@@ -83,12 +83,12 @@ static int take_part(int argc, char **argv) {
     int valid = parse_command_line(argc, argv, asked), all_valid;
     MPI_Allreduce(&valid, &all_valid, 1, MPI_INT, MPI_LAND, MPI_COMM_WORLD);
     if (valid && !all_valid) complain("another rank cannot follow this command line");
-    if (!all_valid) return leads ? EXIT_BAD_INPUT : EXIT_DONE;
+    if (!all_valid) return EXIT_BAD_INPUT;
 
     bool shared = asked->command != COMMANDS && takes_option(asked->command, OPTION_CHECKPOINT) &&
                   !asked->given[OPTION_HELP] && !asked->given[OPTION_VERSION];
     if (shared) {
-        if (!share_input(&run, leads)) return leads ? EXIT_BAD_INPUT : EXIT_DONE;
+        if (!share_input(&run, leads)) return EXIT_BAD_INPUT;
         efil_budget_share_machine(&asked->budget, processes_on_this_machine());
         asked->budget.cluster = &link.cluster;
     }
@@ -101,11 +101,12 @@ static int take_part(int argc, char **argv) {
     return stop_signal() ? 128 + stop_signal() : (int)code;
 }
 
-/* Launchers merge the ranks' exit codes, so a follower's is always 0. */
 int main(int argc, char **argv) {
     int provided;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
     int code = take_part(argc, argv);
+    /* Launchers differ in how they merge exit codes, so every rank gives the same. */
+    MPI_Bcast(&code, 1, MPI_INT, LEADER, MPI_COMM_WORLD);
     MPI_Finalize();
     return code;
 }

@@ -184,11 +184,10 @@ class Cluster(LongRunTest):
     def test_a_batch_survives_the_death_of_a_rank(self):
         self.assert_survives_kills(on_ranks(2), self.write_batch(), lambda job: list(ranks_of(job.pid)))
 
-    def test_a_signal_to_every_rank_saves(self):
+    def test_a_signal_to_the_launcher_saves(self):
         process = self.start(*on_ranks(3), "count", "long.in", "--checkpoint", "saved")
         self.wait_for_a_saved_part(process)
-        for rank in list(ranks_of(process.pid)):
-            os.kill(rank, signal.SIGTERM)
+        process.terminate()
         output, errors = self.finish(process, 128 + signal.SIGTERM)
         self.assertEqual(output, "")
         self.assertIn(f"saved holds {len(self.finished_parts())} of ", errors)
