@@ -187,6 +187,23 @@ static void sleeping_tiles_skip_any_number_of_generations(void **unused) {
     efil_board_free(blinker);
 }
 
+/* A pulsar sleeps under steps of 3, but not under the 8 that a long step is made of. */
+static void auto_leaps_after_short_steps(void **unused) {
+    (void)unused;
+    efil_board *board = board_of_rows("*****.*****", NULL, EFIL_PLANE);
+    reference_step(board, 60);
+    efil_run *run = run_of(board, EFIL_ENGINE_AUTO);
+    for (int round = 0; round < 3; round++) {
+        efil_stats before = {0};
+        for (int i = 0; i < 300; i++) before = advance(run, efil_int_of(3), NULL);
+        efil_stats after = advance(run, efil_int_of(6000000000000000000), &(efil_budget){.seconds = 60});
+        assert_true(efil_int_at_most(&before.population, 100) >= 48);
+        assert_equal_integers(after.population, before.population);
+    }
+    efil_run_free(run);
+    efil_board_free(board);
+}
+
 typedef struct attempt {
     const efil_board *board;
     efil_engine engine;
@@ -226,6 +243,7 @@ int main(void) {
         cmocka_unit_test(a_pattern_too_large_for_the_memory_is_an_error),
         cmocka_unit_test(generations_and_populations_pass_64_bits),
         cmocka_unit_test(sleeping_tiles_skip_any_number_of_generations),
+        cmocka_unit_test(auto_leaps_after_short_steps),
         cmocka_unit_test(engines_survive_failed_allocations),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

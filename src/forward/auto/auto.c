@@ -20,6 +20,7 @@ static const double CLEAR_GAIN = 1.2;          /* a smaller one is not worth a c
 static const double LEAST_SHARING = 6;         /* leaves for each distinct one in a repetitive pattern */
 static const double LEAST_SAMPLE = 24;         /* windows from which to judge novelty */
 static const double LEAST_SOUP = 200;          /* awake tiles whose number changes by more than chance */
+static const double DYING_DOWN = 0.98;         /* what is left of a soup after a leg, at most */
 static const double LONG_RUN = 128;            /* generations to come for each that has passed */
 static const double SHORTEST_LEG = 32, SHORTEST_DENSE_LEG = 128, YOUTH = 256;
 static const double LONGEST_LEG = 0x1p40; /* an engine that gets so far has no rival */
@@ -34,9 +35,11 @@ typedef struct pilot {
     double age, spent;     /* generations and cost so far */
     double horizon;        /* the generations that are likely still to come */
     double leg, leg_left;  /* generations, which may take several calls */
+    double last_call;      /* its generations */
     double leg_work;       /* the engine's count when the leg began */
     double engine_age;     /* generations since the last change */
     double flat_rate;      /* the better flat engine's, when it was last known */
+    double population;     /* after the last dense leg */
     double next_trial;     /* the age before which HashLife is not tried again */
     double next_gamble;    /* likewise, with no sign that it will win */
     double trial;          /* the generations in which HashLife is not judged */
@@ -58,7 +61,7 @@ static void begin_leg(pilot *run, double length) {
 static double power_of_two_below(double value) { return ldexp(1, ilogb(value)); }
 
 static double flat_leg(const pilot *run, double shortest) {
-    return shortest * (1 + floor(run->age / 8 / shortest));
+    return shortest * (1 + floor(fmin(run->age, 8 * run->engine_age) / 8 / shortest));
 }
 
 static void close_engine(pilot *run) {
@@ -80,6 +83,7 @@ static efil_status use_tiles(pilot *run) { return change_engine(run, &efil_tiles
 
 static efil_status use_dense(pilot *run, double rate) {
     run->flat_rate = rate;
+    run->population = INFINITY;
     return change_engine(run, &efil_dense_engine, SHORTEST_DENSE_LEG);
 }
 
@@ -95,10 +99,12 @@ static bool may_gamble(const pilot *run) {
     return run->age >= run->next_gamble && run->horizon > LONG_RUN * run->age;
 }
 
-/* A soup that is dying down has far less to come than its rate suggests, so less is staked on it. */
-static efil_status gamble(pilot *run, bool dying_down) {
+/* Stakes a tenth of what is to come, but less on a soup that is dying down, whose rate will not last.
+ * `tiles_rate` is on one thread, as HashLife is. */
+static efil_status gamble(pilot *run, bool dying_down, double tiles_rate) {
+    double trial = dying_down ? run->age / 4 : fmin(run->horizon / 10, 256 * run->age);
     run->next_gamble = 4 * run->age;
-    return use_hashlife(run, dying_down ? run->age / 4 : fmin(run->horizon / 10, 256 * run->age));
+    return use_hashlife(run, trial * run->flat_rate / fmax(tiles_rate, run->flat_rate));
 }
 
 /* A board that is already dense saves the cost of making tiles, which counts in a short run. */
@@ -126,14 +132,16 @@ static efil_status start(pilot *run) {
 
 static efil_status review_dense(pilot *run) {
     efil_rect box = run->board->frame;
-    if (!box.width) return use_tiles(run);
-    double tiles_rate = efil_sample_tiles_rate(run->board, box, &run->circuit, run->job);
+    double population = (double)efil_bitmap_population(&run->board->cells, run->job);
+    bool dying_down = population < DYING_DOWN * run->population;
+    run->population = population;
+    if (population == 0) return use_tiles(run);
     double tiles = (double)box.width * (double)box.height / (EFIL_TILE_SIDE * EFIL_TILE_SIDE);
+    double tiles_rate = efil_sample_tiles_rate(run->board, box, &run->circuit, run->job);
     run->flat_rate = efil_dense_rate(run->circuit.kind, box, run->job);
-    if ((run->flat_rate - tiles_rate) * run->horizon > 4 * TILE_MOVING_COST * tiles &&
-        run->flat_rate > CLEAR_GAIN * tiles_rate)
-        return use_tiles(run);
-    if (may_gamble(run)) return gamble(run, true);
+    double gain = run->flat_rate - CLEAR_GAIN * tiles_rate;
+    if (gain * run->horizon > 2 * TILE_MOVING_COST * tiles) return use_tiles(run);
+    if (may_gamble(run)) return gamble(run, dying_down, tiles_rate * efil_tiles_threads(tiles, run->job));
     begin_leg(run, flat_leg(run, SHORTEST_DENSE_LEG));
     return EFIL_OK;
 }
@@ -148,21 +156,23 @@ static double take_novelty(efil_recurrence *sample) {
 
 static efil_status review_tiles(pilot *run, double rate) {
     efil_tiles *plane = run->state;
-    bool dying_down = rate < 0.98 * run->flat_rate && plane->awake_count > LEAST_SOUP;
+    bool dying_down = rate < DYING_DOWN * run->flat_rate && plane->awake_count > LEAST_SOUP;
     run->flat_rate = rate;
-    begin_leg(run, plane->awake_count ? flat_leg(run, SHORTEST_LEG) : INFINITY);
+    bool asleep_for_good = !plane->awake_count && EFIL_TILE_MARGIN % plane->stride == 0;
+    begin_leg(run, asleep_for_good ? INFINITY : flat_leg(run, SHORTEST_LEG));
     if (!plane->awake_count) return EFIL_OK;
+    double threads = efil_tiles_threads(plane->awake_count, run->job);
     double tiles = plane->count, to_come = rate * run->horizon,
            learning_cost = TILE_LEARNING_COST * (tiles + 16);
-    bool promising = take_novelty(plane->recurrence) * NOVELTY_FACTOR * CLEAR_GAIN < 1 &&
+    bool promising = take_novelty(plane->recurrence) * NOVELTY_FACTOR * threads * CLEAR_GAIN < 1 &&
                      run->age >= run->next_trial && to_come > 3 * learning_cost;
     bool crowded = plane->count > plane->capacity / 4 * 3 && plane->capacity > 64 &&
                    plane->capacity * sizeof(efil_tile) > efil_memory_left(run->job);
     if (promising || crowded) return use_hashlife(run, fmin(run->horizon / 4, 2 * run->age));
-    if (may_gamble(run)) return gamble(run, dying_down);
+    if (may_gamble(run)) return gamble(run, dying_down, rate * threads);
 
     if (run->age >= YOUTH && to_come > 8 * TILE_MOVING_COST * tiles &&
-        rate > tiles * EFIL_TILE_COST / EFIL_TILE_MARGIN) {
+        rate * threads > tiles * EFIL_TILE_COST / EFIL_TILE_MARGIN) {
         double dense_rate = efil_dense_rate(run->circuit.kind, efil_tiles_box(plane), run->job);
         if (rate > CLEAR_GAIN * dense_rate) return use_dense(run, dense_rate);
     }
@@ -206,10 +216,22 @@ static efil_status review(pilot *run) {
                                              : review_hashlife(run, cost / run->leg);
 }
 
+/* What was learnt from short calls says little about one that is far longer. */
+static void note_call(pilot *run, double generations) {
+    if (run->state && run->engine != &efil_hashlife_engine && generations > LONG_RUN * run->last_call) {
+        run->age = fmin(run->age, YOUTH);
+        run->next_trial = run->next_gamble = 0;
+        begin_leg(run, SHORTEST_DENSE_LEG);
+    }
+    run->last_call = generations;
+}
+
 static efil_status advance_auto(void *state, const efil_int *generations, efil_job *job) {
     pilot *run = state;
     efil_int left = *generations;
-    double total = fmin(efil_int_to_double(generations), ENDLESS), earlier = run->age;
+    double total = fmin(efil_int_to_double(generations), ENDLESS);
+    note_call(run, total);
+    double earlier = run->age;
     for (double to_go = total; to_go > 0; to_go = fmin(efil_int_to_double(&left), ENDLESS)) {
         /* A caller that has come back before is likely to come back as often again. */
         run->horizon = to_go + earlier;
@@ -225,7 +247,7 @@ static efil_status advance_auto(void *state, const efil_int *generations, efil_j
         run->engine_age += length;
         run->leg += fmax(0, length - run->leg_left);
         run->leg_left -= length;
-        EFIL_TRY(efil_report(job, "stepping", (run->age - earlier) / total));
+        EFIL_TRY(efil_report(job, "stepping", 1 - (to_go - length) / total));
     }
     return EFIL_OK;
 }

@@ -11,12 +11,13 @@ enum { MOST_SAMPLES = 48 };
 
 /* The dense engine steps a margin round the box too, and keeps a few copies of it all. */
 enum { DENSE_MARGIN = 64, DENSE_COPIES = 4 };
-static const double DENSE_TO_WINDOW = 1.1; /* its cost for a cell, to a window's */
+static const double DENSE_TO_WINDOW = 0.9; /* its cost for a cell, to a window's */
 
 double efil_dense_rate(efil_circuit_kind kind, efil_rect box, efil_job *job) {
     double cells = ((double)box.width + 2 * DENSE_MARGIN) * ((double)box.height + 2 * DENSE_MARGIN);
     if (cells > 0x1p22 && cells / 8 * DENSE_COPIES > (double)efil_memory_left(job)) return INFINITY;
-    return cells / EFIL_WINDOW_SIDE * efil_row_cost(kind) * DENSE_TO_WINDOW;
+    return cells / EFIL_WINDOW_SIDE * efil_row_cost(kind) * DENSE_TO_WINDOW /
+           efil_tiles_threads(cells / (EFIL_TILE_SIDE * EFIL_TILE_SIDE), job);
 }
 
 /* The cost of a step for a tile whose window has its top-left there: nothing if that would be asleep. */
@@ -45,7 +46,7 @@ double efil_sample_tiles_rate(const efil_board *board, efil_rect box, const efil
         cost += tile_cost(board, box.left + x - EFIL_TILE_SIDE - EFIL_TILE_MARGIN,
                           box.top + y - EFIL_TILE_SIDE - EFIL_TILE_MARGIN, circuit, job);
     }
-    return cost / samples * tiles / EFIL_TILE_MARGIN;
+    return cost / samples * tiles / EFIL_TILE_MARGIN / efil_tiles_threads(tiles, job);
 }
 
 /* The first step is for falling asleep. */

@@ -11,7 +11,7 @@
 enum { COPIED_BYTES = 1 << 18, BLOCK_HEADERS = 256 };
 
 /* Below this capacity a level grows fourfold, to save rebuilding its table. */
-enum { SMALL_CAPACITY = 1 << 9 };
+enum { SMALL_CAPACITY = 1 << 12 };
 
 /* Whether growing takes no more than one `share` of the memory that is left. */
 static bool affordable(efil_job *job, size_t old_bytes, size_t new_bytes, size_t share) {

@@ -94,15 +94,14 @@ typedef struct shift {
     efil_tiles *plane;
     efil_job *job;
     uint64_t steps_left;
-    int most_threads;
+
     atomic_ullong work;
 } shift;
 
-static int threads_wanted(shift *series) {
-    int useful = (int)(series->plane->awake_count / TILES_PER_THREAD);
-    if (useful < 2) return 1;
-    if (!series->most_threads) series->most_threads = efil_job_threads(series->job);
-    return useful < series->most_threads ? useful : series->most_threads;
+int efil_tiles_threads(double awake, const efil_job *job) {
+    if (awake < 2 * TILES_PER_THREAD) return 1;
+    int most = efil_job_threads(job);
+    return awake / TILES_PER_THREAD < most ? (int)(awake / TILES_PER_THREAD) : most;
 }
 
 /* The team breaks up when one of half or twice its size would do better. */
@@ -119,14 +118,14 @@ static void work_shift(void *context, const efil_worker *worker) {
         efil_barrier(worker, false);
         if (worker->index) continue;
         stop = !finish_step(plane, series->job) || !--series->steps_left || !plane->awake_count ||
-               threads_wanted(series) >= 2 * worker->count ||
+               efil_tiles_threads(plane->awake_count, series->job) >= 2 * worker->count ||
                (worker->count > 1 && plane->awake_count < (uint32_t)worker->count * TILES_PER_THREAD / 2);
         unchecked += count;
         if (unchecked < TILES_PER_CHECK) continue;
         unchecked = 0;
         stop |= efil_check(series->job) != EFIL_OK;
     }
-    series->work += window.work;
+    series->work += window.work / (uint64_t)worker->count;
 }
 
 static efil_status take_steps(efil_tiles *plane, int stride, uint64_t steps, efil_job *job) {
@@ -134,7 +133,7 @@ static efil_status take_steps(efil_tiles *plane, int stride, uint64_t steps, efi
     EFIL_TRY(set_stride(plane, stride, job));
     shift series = {.plane = plane, .job = job, .steps_left = steps};
     while (series.steps_left && plane->awake_count)
-        EFIL_TRY(efil_parallel(job, threads_wanted(&series), work_shift, &series));
+        EFIL_TRY(efil_parallel(job, efil_tiles_threads(plane->awake_count, job), work_shift, &series));
     plane->work += (double)series.work;
     return EFIL_OK;
 }

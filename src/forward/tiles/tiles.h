@@ -52,7 +52,7 @@ typedef struct efil_tiles {
     int64_t left, top; /* of tile (0, 0) */
     efil_circuit circuit;
     efil_recurrence *recurrence; /* may be NULL; not the plane's own */
-    double work;                 /* what the steps have cost so far, in about nanoseconds on one thread */
+    double work;                 /* what the steps have cost so far, in about nanoseconds */
 } efil_tiles;
 
 /* Every other step, as HashLife looks at every 16th generation. */
@@ -62,6 +62,9 @@ static inline bool efil_tiles_watched(const efil_tiles *plane) { return plane->r
  */
 typedef void efil_tiles_function(const efil_tiles *plane, uint32_t first, uint32_t end, efil_window *window);
 EFIL_SIMD_DECLARE(efil_tiles_function, efil_tiles_step);
+
+/* How many threads are worth using on that many awake tiles. */
+int efil_tiles_threads(double awake, const efil_job *job);
 
 /* An empty plane, or NULL. */
 efil_tiles *efil_tiles_new(const efil_rule *rule, efil_job *job);
