@@ -125,6 +125,18 @@ static void one_cell_in_a_vast_tree_is_seen_at_every_zoom(void **state) {
     efil_board_free(board);
 }
 
+static void a_bitmap_is_one_pixel_from_afar(void **state) {
+    (void)state;
+    efil_board *board = board_of_rows(".*", NULL, EFIL_TORUS);
+    for (int zoom = 1; zoom <= EFIL_MAX_ZOOM_OUT; zoom++) {
+        uint8_t shades[2];
+        assert_ok(efil_board_shade(board, &(efil_view){.zoom_out = zoom, .width = 2, .height = 1}, shades,
+                                   NULL, &error));
+        assert_true(shades[0] == EFIL_SHADE_DARKEST && shades[1] == EFIL_SHADE_EMPTY);
+    }
+    efil_board_free(board);
+}
+
 static void corners_are_seen_however_the_pixels_lie(void **state) {
     (void)state;
     for (int margin = 0; margin < 40; margin++) {
@@ -311,6 +323,7 @@ int main(void) {
         cmocka_unit_test(a_png_shows_each_cell_at_its_scale),
         cmocka_unit_test(shades_follow_the_count_of_cells),
         cmocka_unit_test(one_cell_in_a_vast_tree_is_seen_at_every_zoom),
+        cmocka_unit_test(a_bitmap_is_one_pixel_from_afar),
         cmocka_unit_test(corners_are_seen_however_the_pixels_lie),
         cmocka_unit_test(a_heat_map_darkens_with_the_odds),
         cmocka_unit_test(a_gif_holds_the_whole_run),

@@ -78,7 +78,7 @@ static bool is_apgcode(efil_line line) {
 /* The format that a line belongs to whatever is around it, if any. */
 static efil_format format_named_by(efil_line line) {
     if (begins(line, "[M2]")) return EFIL_FORMAT_MACROCELL;
-    if (efil_is_rle_header(line)) return EFIL_FORMAT_RLE;
+    if (efil_is_rle_header(line) || begins(line, "#CXRLE")) return EFIL_FORMAT_RLE;
     if (is_apgcode(line)) return EFIL_FORMAT_APGCODE;
     if (efil_kaggle_is_header(line.at, efil_line_length(&line))) return EFIL_FORMAT_CSV;
     if (!efil_line_accept(&line, "#") || !efil_line_accept(&line, "Life")) return EFIL_FORMAT_DEFAULT;
@@ -132,6 +132,7 @@ static const char *foreign_kind(efil_line line) {
     } kinds[] = {
         {"PK\3\4", "this is a zip archive: unpack it first"},
         {"#MCell", "MCell files are not supported: save the pattern as RLE"},
+        {"#Life 1", "of the Life formats, only 1.05 and 1.06 are supported"},
         {"<", "this is HTML or XML, not a pattern"},
         {"GIF8", "this is a GIF: only PNG pictures can be read"},
         {"\xFF\xD8\xFF", "this is a JPEG: only PNG pictures can be read"},
@@ -163,12 +164,12 @@ efil_status efil_detect_format(efil_source *source, efil_format *format) {
     clues above = {0};
     efil_line line;
     for (int titles = 0; !*format && titles <= MOST_TITLE_LINES && next_line(&ahead, &line);) {
-        const char *foreign = titles ? NULL : foreign_kind(line);
+        *format = format_named_by(line);
+        const char *foreign = titles || *format ? NULL : foreign_kind(line);
         if (foreign) return efil_fail_at(source->job, line.number, "%s", foreign);
         bool is_comment = *line.at == '#';
         titles += !is_comment;
         above.generation |= begins(line, "Generation");
-        *format = format_named_by(line);
         if (!*format && !is_comment) *format = format_of_cells(&ahead, line, above);
         if (!*format) above.life105 |= efil_line_accept_tag(&line, "#P") || efil_line_accept_tag(&line, "#R");
     }

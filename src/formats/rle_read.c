@@ -184,7 +184,7 @@ static efil_status expect_cells(efil_reading *reading) {
 
 efil_status efil_read_rle(efil_reading *reading) {
     EFIL_TRY(read_head(reading));
-    if (reading->width && efil_source_skip_space(reading->source) == EOF)
+    if ((reading->width || !reading->has_size) && efil_source_skip_space(reading->source) == EOF)
         return efil_fail_at(reading->job, reading->source->line, "the RLE is cut off after its header");
     EFIL_TRY(expect_cells(reading));
     body read = {.reading = reading, .runs = {.dead = 'b', .live = 'o'}};

@@ -102,7 +102,8 @@ static void draw_bitmap(const shading *picture, const efil_bitmap *cells, int64_
     for (int64_t y = 0; y < cells->height; y += EFIL_BLOCK_SIDE) {
         int64_t rows = cells->height - y < EFIL_BLOCK_SIDE ? cells->height - y : EFIL_BLOCK_SIDE;
         for (int64_t x = 0; x < cells->width; x += EFIL_BLOCK_SIDE)
-            if (is_near_view(picture, left + (x >> zoom), top + (y >> zoom), EFIL_BLOCK_SIDE >> zoom))
+            if (is_near_view(picture, left + (x >> zoom), top + (y >> zoom),
+                             (int64_t)EFIL_BLOCK_SIDE >> zoom))
                 draw_block(picture, efil_bitmap_row(cells, y) + x / 64, cells->stride, rows,
                            left + (x >> zoom), top + (y >> zoom));
     }
