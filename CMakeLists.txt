@@ -35,7 +35,7 @@ endif()
 
 include(cmake/library.cmake)
 include(cmake/command.cmake)
-include(cmake/install.cmake OPTIONAL)
+include(cmake/install.cmake)
 if(EFIL_TESTS OR EFIL_FUZZ)
     enable_testing()
     include(cmake/tests.cmake)

@@ -96,7 +96,7 @@ static void report(const context *run, efil_status status) {
 /* A failed write matters more than the command's own "no" or "unknown". */
 static efil_status close_output(context *run, efil_status status) {
     efil_error error;
-    bool wanted = status == EFIL_OK || status == EFIL_NO || run->keep_output || !run->asked.output_path;
+    bool wanted = status == EFIL_OK || run->keep_output || !run->asked.output_path;
     efil_status written = run->output && wanted ? efil_output_commit(run->output, &error) : EFIL_OK;
     efil_output_free(run->output);
     if (written == EFIL_OK || exit_code_of(status) == EXIT_BAD_INPUT) return status;
@@ -131,7 +131,7 @@ static efil_status dispatch(context *run) {
     const request *asked = &run->asked;
     if (asked->given[OPTION_HELP]) return print_help(run, asked->command);
     if (asked->given[OPTION_VERSION]) return print(run, "efil %s\n", EFIL_VERSION);
-    if (asked->command == COMMANDS || !HANDLERS[asked->command])
+    if (asked->command == COMMANDS)
         return fail(run, EFIL_BAD_INPUT,
                     "a command is needed, such as step, count or back; see 'efil --help'");
     /* Before the work, so that a path that cannot be written costs no time. */

@@ -73,16 +73,15 @@ json_t *json_of_int(const efil_int *value);
 
 efil_status command_step(context *run);
 efil_status command_soup(context *run);
-/* Weak until every command has landed. */
-efil_status command_count(context *run) __attribute__((weak));
-efil_status command_back(context *run) __attribute__((weak));
-efil_status command_eden(context *run) __attribute__((weak));
-efil_status command_verify(context *run) __attribute__((weak));
-efil_status command_info(context *run) __attribute__((weak));
-efil_status command_identify(context *run) __attribute__((weak));
-efil_status command_convert(context *run) __attribute__((weak));
-efil_status command_render(context *run) __attribute__((weak));
-efil_status command_watch(context *run) __attribute__((weak));
+efil_status command_count(context *run);
+efil_status command_back(context *run);
+efil_status command_eden(context *run);
+efil_status command_verify(context *run);
+efil_status command_info(context *run);
+efil_status command_identify(context *run);
+efil_status command_convert(context *run);
+efil_status command_render(context *run);
+efil_status command_watch(context *run);
 
 /* Runs the command that was asked for, and returns the process's exit code. */
 exit_code run_command(context *run);

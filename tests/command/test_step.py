@@ -165,6 +165,10 @@ class SafeOutput(CommandTest):
         self.run_efil("step", "-o", "kept.txt", stdin=BLINKER + "\n3 3\n", status=2)
         self.assert_untouched()
 
+    def test_a_proven_no_is_not_an_empty_result(self):
+        self.run_efil("back", "-o", "kept.txt", stdin="1 1\n*\n", status=1)
+        self.assert_untouched()
+
     def test_a_full_disk(self):
         def cap_files():
             resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
