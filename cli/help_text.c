@@ -20,11 +20,12 @@ const char *const COMMAND_DETAILS[COMMANDS] = {
         "N is 1 unless given, and may be 0. Grid text is bounded, and most other files are on the "
         "plane, unless a flag or the rule's suffix says otherwise.",
     [COMMAND_COUNT] =
-        "The count is exact, however large. On the plane it is of the parents within the margin, "
-        "which is 1 unless given. Contest input gets the contest's lines.",
+        "The count is exact, however large, unless --estimate is given. On the plane it is of the parents "
+        "within the margin, which is 1 unless given. Contest input gets the contest's lines.",
     [COMMAND_BACK] =
         "Each answer is run forwards and checked before it is printed. Exit code 1 means that no such "
-        "ancestor exists. A Kaggle CSV file is solved as a batch, with --time for each board.",
+        "ancestor exists. On the plane the margin grows as needed, unless it is given. A Kaggle CSV file is "
+        "solved as a batch, with --time for each board (default 1), and can take --checkpoint.",
     [COMMAND_EDEN] =
         "Prints 'Garden of Eden.' and exits 0, or 'Not a Garden of Eden.' and exits 1. On the plane, "
         "a parent may be of any size.",
@@ -32,15 +33,17 @@ const char *const COMMAND_DETAILS[COMMANDS] = {
         "Checks that the clauses follow from the board and the rule, and that the proof refutes "
         "them. Exit code 1 means that the proof does not hold.",
     [COMMAND_INFO] = "The box is that of the live cells.",
-    [COMMAND_IDENTIFY] = "Gives the period, the displacement and the apgcode.",
+    [COMMAND_IDENTIFY] = "Gives the period, the displacement and the apgcode. It looks as far as generation "
+                         "N, which is 100000 unless given.",
     [COMMAND_CONVERT] =
         "The format is that of --to, or else of the output's extension. A note says what it cannot "
         "record.",
-    [COMMAND_SOUP] = "The board is bounded grid text unless told otherwise.",
+    [COMMAND_SOUP] = "The board is bounded grid text unless told otherwise, and the seed is 0 unless given.",
     [COMMAND_RENDER] =
         "The view holds the whole run. A pattern that is larger than the picture is drawn as density.",
     [COMMAND_WATCH] =
-        "Keys pause, step, change the speed, pan, zoom, fit the view, and go one generation back.",
+        "Keys: space pauses, n steps, b goes back to a parent, + and - change the speed, the arrows pan, i "
+        "and o zoom, f fits the pattern, m switches between blocks and braille, and q quits.",
 };
 
 const char *const EXIT_MEANINGS[EXIT_CODES] = {
