@@ -3,6 +3,7 @@
 #include "support/support.h"
 
 #include "core/integer.h"
+#include "core/rule.h"
 #include "core/tree.h"
 
 #include <string.h>
@@ -57,15 +58,26 @@ static efil_simd random_simd(efil_random *random) {
     return efil_simd_available(simd) ? simd : EFIL_SIMD_AUTO;
 }
 
+/* Changes the outcome of a few neighbourhoods, of any size, but not of the empty one. */
+static void add_exceptions(efil_rule *rule, efil_random *random) {
+    for (int i = 0; i < 8; i++) {
+        uint64_t cells =
+            i < 2 ? (1U << efil_random_below(random, 9)) ^ (i ? 511 : 0) : 1 + efil_random_below(random, 511);
+        rule->table[cells / 64] ^= (uint64_t)1 << cells % 64;
+    }
+    *rule = efil_rule_from_table(rule->table);
+}
+
 static void engines_match_the_plain_stepper(void **unused) {
     (void)unused;
-    for (uint64_t seed = 0; seed < 60; seed++) {
+    for (uint64_t seed = 0; seed < 72; seed++) {
         efil_random random = {seed};
         char rule[EFIL_RULE_TEXT_SIZE];
         int64_t width = 1 + (int64_t)efil_random_below(&random, 110),
                 height = 1 + (int64_t)efil_random_below(&random, 110);
         random_rule(&random, (int)(seed % 3), false, rule);
         efil_board *board = random_board(&random, width, height, seed % 2 ? 0.35 : 0.02, rule, EFIL_PLANE);
+        if (seed % 9 == 1) add_exceptions(&board->rule, &random);
         efil_budget budget = {.simd = random_simd(&random)};
         efil_run *runs[ENGINE_COUNT];
         for (int i = 0; i < ENGINE_COUNT; i++) runs[i] = run_of(board, ENGINES[i]);
