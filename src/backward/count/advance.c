@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { STATES_PER_LOAD = 2048, STATES_PER_THREAD = 512, BATCHES_PER_CHECK = 64, NIBBLES = EFIL_BATCH / 4 };
+enum { BATCHES_PER_CHECK = 64, NIBBLES = EFIL_BATCH / 4 };
 
 typedef struct workspace {
     efil_matcher matcher;
@@ -36,6 +36,8 @@ struct efil_sweeper {
     const efil_frontier *from, *facing;
     size_t limbs_from, limbs_to, buckets_per_load;
     efil_line seed_line;
+    efil_job *reporter;
+    double done, share;
 
     int workspace_count;
     workspace *workspaces[];
@@ -57,6 +59,12 @@ void efil_sweeper_free(efil_sweeper *sweeper, efil_job *job) {
     for (int i = 0; i < sweeper->workspace_count; i++) efil_release(job, sweeper->workspaces[i]);
     efil_release(job, sweeper->sieve_scratch);
     efil_release(job, sweeper);
+}
+
+void efil_sweeper_report_as(efil_sweeper *sweeper, efil_job *job, double done, double share) {
+    sweeper->reporter = job;
+    sweeper->done = done;
+    sweeper->share = share;
 }
 
 static void sum_subsets(workspace *space, size_t count) {
@@ -170,8 +178,12 @@ static bool join_group(workspace *space, const efil_entry *group, size_t size, c
 }
 
 static bool load(workspace *space, const efil_frontier *frontier, size_t index, efil_sorted *sorted) {
-    size_t buckets = space->sweeper->buckets_per_load;
-    return efil_frontier_load(frontier, index * buckets, buckets, space->sweeper->transfer.width, sorted,
+    const efil_sweeper *sweeper = space->sweeper;
+    size_t buckets = sweeper->buckets_per_load;
+    if (sweeper->reporter)
+        efil_report(sweeper->reporter, "counting",
+                    sweeper->done + sweeper->share * (double)(index * buckets) / EFIL_BUCKETS);
+    return efil_frontier_load(frontier, index * buckets, buckets, sweeper->transfer.width, sorted,
                               space->job) == EFIL_OK;
 }
 
@@ -250,8 +262,7 @@ static efil_status prepare(efil_sweeper *sweeper, const efil_frontier *to, int w
 static efil_status run_step(efil_sweeper *sweeper, size_t states, size_t count,
                             void (*work)(void *, size_t, int), efil_job *job, efil_frontier *to,
                             efil_natural *total) {
-    int workers = sweeper->workspace_count;
-    if (states / STATES_PER_THREAD < (size_t)workers) workers = (int)(states / STATES_PER_THREAD) + 1;
+    int workers = efil_workers_for_states(states, sweeper->workspace_count);
     EFIL_TRY(prepare(sweeper, to, workers, job));
     efil_parallel_for(job, workers, count, work, sweeper);
     for (int i = 0; i < workers; i++) {
@@ -285,10 +296,7 @@ static efil_frontier plan_step(efil_sweeper *sweeper, const efil_frontier *from)
     /* No state gets the ways of more states than there are in a group. */
     sweeper->limbs_to =
         from->limbs ? efil_limbs_for(from->bits + (size_bits < width ? size_bits : width)) : 0;
-    sweeper->buckets_per_load = from->size < STATES_PER_THREAD ? EFIL_BUCKETS : EFIL_BUCKETS / 8;
-    while (sweeper->buckets_per_load > 1 &&
-           from->size * sweeper->buckets_per_load > STATES_PER_LOAD * EFIL_BUCKETS)
-        sweeper->buckets_per_load /= 2;
+    sweeper->buckets_per_load = efil_buckets_per_load(from->size);
     efil_lattice_transfer(sweeper->lattice, efil_middle_row(from->layer, from->direction), from->direction,
                           &sweeper->transfer);
     return (efil_frontier){
@@ -306,9 +314,7 @@ efil_status efil_frontier_join(efil_sweeper *sweeper, const efil_frontier *from,
                                efil_job *job, efil_natural *total) {
     efil_frontier unused = plan_step(sweeper, from);
     sweeper->facing = facing;
-    while (sweeper->buckets_per_load > 1 &&
-           facing->size * sweeper->buckets_per_load > STATES_PER_LOAD * EFIL_BUCKETS)
-        sweeper->buckets_per_load /= 2;
+    sweeper->buckets_per_load = efil_buckets_per_load(from->size + facing->size);
     return run_step(sweeper, from->size, EFIL_BUCKETS / sweeper->buckets_per_load, join_buckets, job, &unused,
                     total);
 }

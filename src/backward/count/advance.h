@@ -14,6 +14,9 @@ typedef struct efil_sweeper efil_sweeper;
 efil_sweeper *efil_sweeper_new(const efil_lattice *lattice, const efil_strips *strips, efil_job *job);
 void efil_sweeper_free(efil_sweeper *sweeper, efil_job *job);
 
+/* Has the next step report its progress to `job`, as that share of the whole. */
+void efil_sweeper_report_as(efil_sweeper *sweeper, efil_job *job, double done, double share);
+
 /* These two fill in a frontier, and leave it to be freed even if they fail. */
 
 /* Every state of a layer that passes the strips, each with one way if `weighted`. */

@@ -10,140 +10,85 @@
 #include "backward/count/workers.h"
 #include "core/parts.h"
 
+#include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
-enum { MOST_PARTS = 1 << 16, MOST_CUT_CELLS = 12 };
+enum { MOST_PARTS = 1 << 16, MOST_PARTS_WITHOUT_GRAPH = 256, MOST_CUT_CELLS = 12, PARTS_PER_SOLVER = 32 };
+enum { BYTES_PER_PINNED_COUNT = 1 << 26 };
+/* What a part should come to, by the forecast; and in edges of a graph, times batches. */
+static const double SECONDS_PER_PINNED_PART = 0.05, SECONDS_PER_CUT_PART = 2, LEAST_EDGES = 1e7,
+                    MOST_EDGES = 1e9;
 
-/* Forecasts are in seconds of one core. */
-static const double SECONDS_PER_PART = 0.05, SECONDS_PER_CUT_PART = 2, SECONDS_PER_PIN_VALUE = 2e-4;
-static const double SECONDS_PER_NODE = 150e-9, SECONDS_PER_EDGE = 0.5e-9, COST_WITHOUT_GRAPH = 30;
-static const double SHARE_FOR_STRIPS = 0.1, FIRST_LOOK = 0.5, MOST_FOR_STRIPS = 10;
-
-/* Saved in checkpoints as four little-endian words. */
+/* A checkpoint saves a plan as little-endian words. */
 typedef struct plan {
     uint64_t turned;
     uint64_t layer; /* where the graph starts, or which is cut */
     uint64_t cut;   /* the cells of that layer, as a state, whose values number the parts */
     uint64_t parts;
+    uint64_t first_starts[]; /* of each part, in order, if the lattice closes and has no pins */
 } plan;
 
 typedef struct counter {
     const efil_problem *problem;
     efil_survey own_survey;
     const efil_survey *survey;
-    plan chosen;
-    bool tried_graph, dense;
-    efil_graph graph;
+    plan *chosen;
+    bool tried_trace, dense;
     efil_trace trace; /* has no graph if that did not fit */
     efil_natural *count;
 } counter;
 
-static double closed_seconds(const efil_survey *survey, size_t memory) {
-    /* Symmetry, or else pruning, takes away most of the starts. */
-    double edges = efil_survey_edges(survey),
-           batches = exp2(survey->forecast[survey->narrowest] - 4) / EFIL_LANES;
-    double longer_numbers = 1 + (double)survey->lattice.height * survey->lattice.width / 200;
-    return survey->states * SECONDS_PER_NODE + batches * edges * SECONDS_PER_EDGE * longer_numbers *
-                                                   (4 * edges > (double)memory ? COST_WITHOUT_GRAPH : 1);
-}
-
-double efil_exact_seconds(const efil_survey *survey, size_t memory) {
-    const efil_lattice *lattice = &survey->lattice;
-    if (survey->barren) return 0;
-    if (lattice->pin_count)
-        return exp2(lattice->pin_count) * (SECONDS_PER_PIN_VALUE + survey->states / 64 * SECONDS_PER_NODE);
-    if (lattice->closes) return closed_seconds(survey, memory);
-    return fmin(efil_dense_seconds(lattice, memory), efil_survey_sweep_seconds(survey, memory));
-}
-
-/* The forecast past which a count is refused. A time limit, a checkpoint or a cluster shows what the user has
- * in mind; a forecast can be well out, so there is a wide allowance. */
-static double patience(const efil_job *job) {
-    double left = efil_seconds_left(job);
-    return efil_count_is_spread(job) ? 1e9
-                                     : efil_job_threads(job) * (isinf(left) ? 3600 : fmax(600, 20 * left));
-}
-
-static efil_status widen(efil_survey *survey, double most_seconds, efil_job *job) {
-    size_t memory = efil_memory_left(job);
-    double sweeping =
-        survey->lattice.closes ? closed_seconds(survey, SIZE_MAX) : efil_survey_sweep_seconds(survey, memory);
-    if (efil_dense_seconds(&survey->lattice, memory) < sweeping / 2) return EFIL_OK;
-    return efil_survey_widen(survey, fmin(most_seconds, SHARE_FOR_STRIPS * sweeping), job);
-}
-
-efil_status efil_exact_get_ready(efil_survey *survey, double repeats, efil_job *job) {
-    EFIL_TRY(widen(survey, FIRST_LOOK, job));
-    double seconds = repeats * efil_exact_seconds(survey, efil_memory_left(job));
-    if (seconds <= patience(job)) return widen(survey, MOST_FOR_STRIPS, job);
-    return efil_fail(job, EFIL_OUT_OF_REACH,
-                     "an exact count is out of reach: a sweep would hold about 10^%.0f states",
-                     fmax(1, survey->forecast[survey->widest] + (survey->lattice.closes
-                                                                     ? survey->forecast[survey->narrowest]
-                                                                     : survey->lattice.pin_count)) *
-                         log10(2));
-}
-
-static efil_status trace_lattice(const efil_lattice *lattice, const efil_survey *survey, size_t layer,
-                                 efil_job *job, efil_graph *graph, efil_trace *trace) {
-    EFIL_TRY(efil_graph_build(graph, lattice, &survey->strips, layer, job));
-    return efil_trace_init(trace, graph, job);
-}
+static bool is_cut_by_starts(const efil_lattice *lattice) { return lattice->closes && !lattice->pin_count; }
 
 /* A graph that does not fit is no failure, unless the plan needs it. */
-static efil_status try_graph(counter *counting, size_t layer, bool needed, efil_job *job) {
+static efil_status try_trace(counter *counting, size_t layer, bool needed, efil_job *job) {
+    const efil_survey *survey = counting->survey;
+    counting->tried_trace = true;
+    if (survey->barren) return EFIL_OK;
     efil_job attempt;
     efil_error error;
     efil_job_branch(&attempt, job, 0, 0, 0, &error);
-    counting->tried_graph = true;
-    efil_status status = trace_lattice(&counting->survey->lattice, counting->survey, layer, &attempt,
-                                       &counting->graph, &counting->trace);
-    if (status == EFIL_OK && (needed || efil_trace_bytes(&counting->trace) < efil_memory_left(job)))
-        return EFIL_OK;
-    efil_trace_free(&counting->trace, job);
-    efil_graph_free(&counting->graph, job);
+    efil_status status =
+        efil_trace_init(&counting->trace, &survey->lattice, &survey->strips, layer, &attempt);
+    if (status != EFIL_OK) efil_trace_free(&counting->trace, job);
     return status == EFIL_OUT_OF_MEMORY && !needed ? EFIL_OK : efil_job_adopt(&attempt);
 }
 
-static uint64_t parts_for(double seconds, double most) {
-    return (uint64_t)fmax(1, fmin(fmin(most, MOST_PARTS), seconds / SECONDS_PER_PART));
-}
-
-static efil_status plan_closed(counter *counting, efil_job *job) {
+/* Each part is a whole number of batches. Without a graph, they are even ranges of the upper row. */
+static efil_status plan_starts(counter *counting, plan header, efil_job *job, efil_bytes *written) {
     const efil_survey *survey = counting->survey;
-    EFIL_TRY(try_graph(counting, efil_graph_seam(survey), false, job));
     const efil_trace *trace = &counting->trace;
-    double batches = (double)trace->orbit_count / EFIL_LANES;
-    counting->chosen.layer = counting->graph.first_layer;
-    counting->chosen.parts =
-        trace->graph
-            ? parts_for(batches * (double)(trace->digits * counting->graph.edge_count) * SECONDS_PER_EDGE,
-                        batches / 4)
-            : parts_for(closed_seconds(survey, 0), exp2(survey->forecast[0] / 2));
+    EFIL_TRY(try_trace(counting, efil_graph_seam(survey), false, job));
+    double batches = ceil((double)trace->start_count / EFIL_LANES),
+           edges = (double)(trace->digits * trace->graph.edge_count + 1);
+    double even = fmin(batches / (double)(PARTS_PER_SOLVER * efil_parts_solvers(job)), MOST_EDGES / edges);
+    size_t size = EFIL_LANES * (size_t)ceil(fmax(fmax(even, LEAST_EDGES / edges), batches / MOST_PARTS));
+    header.layer = trace->graph.first_layer;
+    if (trace->start_count) header.parts = (trace->start_count + size - 1) / size;
+    if (!trace->graph.layers && !survey->barren)
+        header.parts = (uint64_t)fmin(MOST_PARTS_WITHOUT_GRAPH, exp2(survey->lattice.width));
+    EFIL_TRY(efil_bytes_append(written, &header, sizeof header, job));
+    for (uint64_t part = 0; part < header.parts; part++) {
+        uint64_t first = part && trace->start_count ? efil_trace_state(trace, part * size)
+                                                    : (part << survey->lattice.width) / header.parts << 32;
+        EFIL_TRY(efil_bytes_append(written, &first, sizeof first, job));
+    }
     return EFIL_OK;
 }
 
 /* The cells come from both rows in turn, working outwards from the middle column. */
-static void plan_cut(counter *counting, double seconds) {
-    const efil_survey *survey = counting->survey;
-    plan *chosen = &counting->chosen;
+static void plan_cut(const efil_survey *survey, double parts, plan *header) {
     const efil_line *lines = survey->lattice.lines + survey->widest;
     int width = survey->lattice.width;
-    chosen->layer = survey->widest;
-    for (int i = 0; i < width && (double)chosen->parts * SECONDS_PER_CUT_PART < seconds &&
-                    chosen->parts < 1 << MOST_CUT_CELLS;
-         i++) {
+    header->layer = survey->widest;
+    for (int i = 0; i < width && (double)header->parts < fmin(parts, 1 << MOST_CUT_CELLS); i++) {
         int x = width / 2 + (i % 2 ? -(i + 1) / 2 : i / 2), row = i / 2 % 2;
         if (!(lines[row].free >> x & 1)) continue;
-        chosen->cut |= 1ULL << (row ? x : 32 + x);
-        chosen->parts *= 2;
+        header->cut |= 1ULL << (row ? x : 32 + x);
+        header->parts *= 2;
     }
-}
-
-static bool prefers_dense(const efil_survey *survey, efil_job *job) {
-    size_t memory = efil_memory_left(job);
-    return efil_dense_seconds(&survey->lattice, memory) < efil_survey_sweep_seconds(survey, memory);
 }
 
 static efil_status make_plan(void *context, efil_job *job, efil_bytes *written) {
@@ -154,23 +99,28 @@ static efil_status make_plan(void *context, efil_job *job, efil_bytes *written) 
         EFIL_TRY(efil_exact_get_ready(&counting->own_survey, 1, job));
     }
     const efil_survey *survey = counting->survey;
-    const efil_lattice *lattice = &survey->lattice;
-    counting->chosen = (plan){.turned = survey->turned, .parts = 1};
-    double seconds = efil_exact_seconds(survey, efil_memory_left(job));
-    if (lattice->pin_count)
-        counting->chosen.parts = parts_for(seconds, exp2(lattice->pin_count));
-    else if (lattice->closes && !survey->barren)
-        EFIL_TRY(plan_closed(counting, job));
-    else if (efil_count_is_spread(job) && !prefers_dense(survey, job))
-        plan_cut(counting, seconds);
-    return efil_bytes_append(written, &counting->chosen, sizeof counting->chosen, job);
+    plan header = {.turned = survey->turned, .parts = 1};
+    if (is_cut_by_starts(&survey->lattice)) return plan_starts(counting, header, job, written);
+    size_t memory = efil_memory_left(job);
+    double seconds = efil_exact_seconds(survey, memory), values = exp2(survey->lattice.pin_count);
+    if (survey->lattice.pin_count)
+        header.parts = (uint64_t)fmax(1, fmin(fmin(values, MOST_PARTS), seconds / SECONDS_PER_PINNED_PART));
+    else if (efil_count_is_spread(job) && !efil_prefers_dense(survey, memory))
+        plan_cut(survey, seconds / SECONDS_PER_CUT_PART, &header);
+    return efil_bytes_append(written, &header, sizeof header, job);
 }
 
-static bool is_sound(const plan *chosen, const efil_lattice *lattice) {
-    if (chosen->layer >= efil_lattice_layers(lattice) || !chosen->parts || chosen->parts > MOST_PARTS)
+static bool is_sound(const plan *chosen, size_t size, const efil_survey *survey) {
+    const efil_lattice *lattice = &survey->lattice;
+    size_t starts = is_cut_by_starts(lattice) ? chosen->parts : 0;
+    if (chosen->turned != survey->turned || chosen->layer >= efil_lattice_layers(lattice) || !chosen->parts ||
+        chosen->parts > MOST_PARTS || size != sizeof *chosen + starts * sizeof *chosen->first_starts)
         return false;
-    if (lattice->pin_count) return !chosen->cut && !chosen->layer;
-    if (lattice->closes) return !chosen->cut && chosen->layer < (lattice->cyclic ? lattice->height - 2 : 1);
+    for (size_t i = 0; i < starts; i++)
+        if (i ? chosen->first_starts[i] <= chosen->first_starts[i - 1] : chosen->first_starts[i])
+            return false;
+    if (lattice->pin_count || lattice->closes)
+        return !chosen->cut && chosen->layer < (starts && lattice->cyclic ? lattice->height - 2 : 1);
     const efil_line *lines = lattice->lines + chosen->layer;
     return !(chosen->cut & ~efil_state(lines[0].free, lines[1].free)) &&
            chosen->parts == (__uint128_t)1 << __builtin_popcountll(chosen->cut);
@@ -179,87 +129,104 @@ static bool is_sound(const plan *chosen, const efil_lattice *lattice) {
 static efil_status follow_plan(void *context, const efil_bytes *written, efil_job *job, uint64_t *parts,
                                int *workers) {
     counter *counting = context;
-    plan *chosen = &counting->chosen;
-    if (written->size == sizeof *chosen) memcpy(chosen, written->data, sizeof *chosen);
+    plan *chosen = counting->chosen = efil_alloc(job, sizeof *chosen + written->size, 1);
+    if (!chosen) return efil_failure(job);
+    if (written->size) memcpy(chosen, written->data, written->size);
     if (!counting->survey) {
         counting->survey = &counting->own_survey;
         EFIL_TRY(efil_survey_start_as(&counting->own_survey, counting->problem, chosen->turned, job));
         EFIL_TRY(efil_exact_get_ready(&counting->own_survey, 0, job));
     }
     const efil_survey *survey = counting->survey;
-    const efil_lattice *lattice = &survey->lattice;
-    if (written->size != sizeof *chosen || chosen->turned != survey->turned || !is_sound(chosen, lattice))
+    if (!is_sound(chosen, written->size, survey))
         return efil_fail(job, EFIL_BAD_INPUT, "the saved plan does not fit this count");
-    *parts = chosen->parts;
-    if (lattice->closes && !lattice->pin_count && !survey->barren && !counting->tried_graph)
-        EFIL_TRY(try_graph(counting, chosen->layer, chosen->layer, job));
-    counting->dense = !chosen->cut && !lattice->pin_count && prefers_dense(survey, job);
-    int most = counting->trace.graph ? efil_workers_within(job, efil_trace_bytes(&counting->trace))
-               : lattice->pin_count  ? efil_workers_within(job, 1 << 26)
-                                     : 1;
+    if (is_cut_by_starts(&survey->lattice) && !counting->tried_trace)
+        EFIL_TRY(try_trace(counting, chosen->layer, chosen->layer, job));
+    counting->dense = !chosen->cut && efil_prefers_dense(survey, efil_memory_left(job));
+    /* A sweep shares each of its steps among the threads, and wants all the memory. */
+    int most = counting->trace.workers ? counting->trace.workers : 1;
+    if (survey->lattice.pin_count) most = efil_workers_within(job, BYTES_PER_PINNED_COUNT);
     if (most < *workers) *workers = most;
+    *parts = chosen->parts;
     return EFIL_OK;
 }
 
-static void cut(efil_lattice *lattice, const plan *chosen, uint64_t part) {
-    for (uint64_t cells = chosen->cut; cells; cells &= cells - 1, part >>= 1) {
-        int bit = __builtin_ctzll(cells);
-        efil_line_fix(&lattice->lines[chosen->layer + (bit < 32)], 1U << bit % 32, part & 1 ? UINT32_MAX : 0);
-    }
-}
-
-static efil_status count_pinned(const counter *counting, uint64_t pins, uint64_t part, efil_job *job,
-                                efil_natural *count) {
+/* Counts with the pins, or else the cells that are cut, fixed to the bits of `values`. */
+static efil_status count_fixed(const counter *counting, uint64_t values, efil_job *job, efil_natural *count) {
     efil_lattice lattice;
     EFIL_TRY(efil_lattice_copy(&counting->survey->lattice, job, &lattice));
-    for (; lattice.pin_count; pins >>= 1) efil_lattice_fix(&lattice, lattice.pins[0], pins & 1);
-    cut(&lattice, &counting->chosen, part);
-    efil_graph graph = {0};
+    for (; lattice.pin_count; values >>= 1) efil_lattice_fix(&lattice, lattice.pins[0], values & 1);
+    for (uint64_t cells = counting->chosen->cut; cells; cells &= cells - 1, values >>= 1) {
+        int bit = __builtin_ctzll(cells);
+        efil_line_fix(&lattice.lines[counting->chosen->layer + (bit < 32)], 1U << bit % 32,
+                      values & 1 ? UINT32_MAX : 0);
+    }
     efil_trace trace = {0};
-    efil_status status = lattice.closes ? trace_lattice(&lattice, counting->survey, 0, job, &graph, &trace)
+    efil_status status = lattice.closes ? efil_trace_init(&trace, &lattice, &counting->survey->strips, 0, job)
                                         : efil_count_sparse(&lattice, counting->survey, job, count);
-    if (status == EFIL_OK && trace.orbit_count) status = efil_trace_add(&trace, 0, 1, job, count);
+    if (status == EFIL_OK && lattice.closes) status = efil_trace_add(&trace, 0, UINT64_MAX, 0, job, count);
     efil_trace_free(&trace, job);
-    efil_graph_free(&graph, job);
     efil_release(job, lattice.lines);
     return status;
 }
 
-static efil_status count_part(const counter *counting, uint64_t part, efil_job *job, efil_natural *count) {
+static efil_status count_part(const counter *counting, uint64_t part, int worker, efil_job *job,
+                              efil_natural *count) {
     const efil_lattice *lattice = &counting->survey->lattice;
-    uint64_t parts = counting->chosen.parts;
+    const plan *chosen = counting->chosen;
     if (counting->survey->barren) return EFIL_OK;
     if (counting->dense) return efil_count_dense(lattice, job, count);
-    if (counting->trace.graph) return efil_trace_add(&counting->trace, part, parts, job, count);
-    if (!lattice->pin_count)
-        return lattice->closes ? efil_count_start_by_start(counting->survey, part, parts, job, count)
-                               : count_pinned(counting, 0, part, job, count);
-    for (uint64_t pins = part; pins >> lattice->pin_count == 0; pins += parts)
-        EFIL_TRY(count_pinned(counting, pins, 0, job, count));
+    if (is_cut_by_starts(lattice)) {
+        uint64_t low = chosen->first_starts[part],
+                 high = part + 1 < chosen->parts ? chosen->first_starts[part + 1] - 1 : UINT64_MAX;
+        return counting->trace.graph.layers
+                   ? efil_trace_add(&counting->trace, low, high, worker, job, count)
+                   : efil_count_start_by_start(counting->survey, low, high, job, count);
+    }
+    int bits = lattice->pin_count + __builtin_popcountll(chosen->cut);
+    for (uint64_t values = part; values >> bits == 0; values += chosen->parts)
+        EFIL_TRY(count_fixed(counting, values, job, count));
     return EFIL_OK;
 }
 
 /* A part's result is its count, as little-endian words. */
 static efil_status solve_part(void *context, uint64_t part, int worker, efil_job *job, efil_bytes *result) {
     efil_natural count = {0};
-    efil_status status = count_part(context, part, job, &count);
+    efil_status status = count_part(context, part, worker, job, &count);
     size_t limbs = (efil_bit_length(count.limbs, count.size) + 63) / 64;
     if (status == EFIL_OK) status = efil_bytes_append(result, count.limbs, limbs * sizeof *count.limbs, job);
     efil_natural_free(&count, job);
-    (void)worker;
     return status;
 }
 
 static efil_status collect_part(void *context, uint64_t part, const efil_bytes *result, efil_job *job) {
     const counter *counting = context;
     if (result->size % sizeof(mp_limb_t))
-        return efil_fail(job, EFIL_BAD_INPUT, "the saved count of part %ju is damaged", (uintmax_t)part);
+        return efil_fail(job, EFIL_BAD_INPUT, "the saved count of part %" PRIu64 " is damaged", part);
     for (size_t at = 0; at < result->size; at += sizeof(mp_limb_t)) {
         mp_limb_t limb;
         memcpy(&limb, result->data + at, sizeof limb);
         EFIL_TRY(efil_natural_add_shifted(counting->count, limb, 8 * at, job));
     }
     return EFIL_OK;
+}
+
+static void forget_plan(void *context, efil_job *job) {
+    counter *counting = context;
+    efil_release(job, counting->chosen);
+    efil_trace_free(&counting->trace, job);
+    efil_survey_free(&counting->own_survey, job);
+    *counting = (counter){.problem = counting->problem, .count = counting->count};
+}
+
+static efil_parts parts_of(counter *counting) {
+    return (efil_parts){.stage = "counting",
+                        .context = counting,
+                        .plan = make_plan,
+                        .prepare = follow_plan,
+                        .solve = solve_part,
+                        .collect = collect_part,
+                        .forget = forget_plan};
 }
 
 static efil_status describe(const efil_problem *problem, efil_job *job, efil_bytes *bytes) {
@@ -273,26 +240,22 @@ static efil_status describe(const efil_problem *problem, efil_job *job, efil_byt
     return efil_bytes_append(bytes, problem->unknown.words, cells, job);
 }
 
-static efil_status run(counter *counting, efil_job *job) {
-    efil_parts parts = {.stage = "counting",
-                        .title = "a count of parents",
-                        .context = counting,
-                        .plan = make_plan,
-                        .prepare = follow_plan,
-                        .solve = solve_part,
-                        .collect = collect_part};
-    efil_status status =
-        efil_count_is_spread(job) ? describe(counting->problem, job, &parts.problem) : EFIL_OK;
+efil_status efil_count_exact(const efil_problem *problem, efil_job *job, efil_natural *count) {
+    counter counting = {.problem = problem, .count = count};
+    efil_parts parts = parts_of(&counting);
+    char rule[EFIL_RULE_TEXT_SIZE], title[2 * EFIL_RULE_TEXT_SIZE] = "";
+    parts.title = title;
+    efil_status status = EFIL_OK;
+    if (efil_count_is_spread(job)) {
+        snprintf(title, sizeof title, "count: %" PRId64 "x%" PRId64 " %s, %s, %" PRIu64 " live cells",
+                 problem->parent.width, problem->parent.height, efil_surface_name(problem->topology.surface),
+                 efil_rule_format(&problem->rule, rule), efil_bitmap_population(&problem->live, job));
+        status = describe(problem, job, &parts.problem);
+    }
     if (status == EFIL_OK) status = efil_parts_run(&parts, job);
     efil_bytes_free(&parts.problem, job);
-    efil_trace_free(&counting->trace, job);
-    efil_graph_free(&counting->graph, job);
-    efil_survey_free(&counting->own_survey, job);
+    forget_plan(&counting, job);
     return status;
-}
-
-efil_status efil_count_exact(const efil_problem *problem, efil_job *job, efil_natural *count) {
-    return run(&(counter){.problem = problem, .count = count}, job);
 }
 
 efil_status efil_count_surveyed(const efil_survey *survey, efil_job *job, efil_natural *count) {
@@ -301,6 +264,9 @@ efil_status efil_count_surveyed(const efil_survey *survey, efil_job *job, efil_n
     efil_job_branch(&alone, job, 0, 0, 0, &error);
     alone.budget.checkpoint = NULL;
     alone.budget.cluster = NULL;
-    run(&(counter){.survey = survey, .count = count}, &alone);
+    counter counting = {.survey = survey, .count = count};
+    efil_parts parts = parts_of(&counting);
+    efil_parts_run(&parts, &alone);
+    forget_plan(&counting, job);
     return efil_job_adopt(&alone);
 }

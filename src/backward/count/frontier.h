@@ -11,7 +11,7 @@
 
 #include <gmp.h>
 
-enum { EFIL_BUCKETS = 256 };
+enum { EFIL_BUCKETS = 256, EFIL_STATES_PER_LOAD = 2048, EFIL_STATES_PER_THREAD = 512 };
 
 /* Records: a state, and then its ways. */
 typedef struct efil_block {
@@ -48,6 +48,17 @@ static inline size_t efil_bucket_of(uint32_t middle) { return middle * 0x9E3779B
 
 static inline const mp_limb_t *efil_entry_ways(const efil_entry *entry, size_t limbs) {
     return limbs == 1 ? &entry->ways.small : entry->ways.large;
+}
+
+/* Loads are small enough to sort within the cache, and many enough to share out. */
+static inline size_t efil_buckets_per_load(size_t states) {
+    size_t buckets = states < EFIL_STATES_PER_THREAD ? EFIL_BUCKETS : EFIL_BUCKETS / 8;
+    while (buckets > 1 && states * buckets > EFIL_STATES_PER_LOAD * EFIL_BUCKETS) buckets /= 2;
+    return buckets;
+}
+
+static inline int efil_workers_for_states(size_t states, int most) {
+    return states / EFIL_STATES_PER_THREAD < (size_t)most ? (int)(states / EFIL_STATES_PER_THREAD) + 1 : most;
 }
 
 /* Starts another block in a bucket. NULL if it fails. */

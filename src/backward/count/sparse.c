@@ -7,7 +7,6 @@
 
 #include "backward/count/advance.h"
 #include "backward/count/symmetry.h"
-#include "backward/count/trace.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -61,15 +60,15 @@ static efil_status slice(const sweep *sweeping, const ends *at, efil_line *line,
     return status;
 }
 
-static efil_status report_step(const sweep *sweeping, ends *at, efil_direction moved) {
+/* The next step's share of the whole count, if a step costs what its layers are forecast to hold. */
+static double share_of_step(const sweep *sweeping, const ends *at, efil_direction moving) {
     const double *forecast = sweeping->survey->forecast;
-    if (!at->frontiers[EFIL_UP]) return EFIL_OK;
-    double spent = exp2(forecast[at->frontiers[moved]->layer]), ahead = spent;
-    for (size_t layer = at->frontiers[EFIL_DOWN]->layer; layer <= at->frontiers[EFIL_UP]->layer; layer++)
-        ahead += exp2(forecast[layer]);
-    at->done += at->share * spent / ahead;
-    at->share -= at->share * spent / ahead;
-    return efil_report(sweeping->job, "counting", at->done);
+    if (!at->frontiers[EFIL_UP]) return 0;
+    double left = 0;
+    for (size_t layer = at->frontiers[EFIL_DOWN]->layer; layer < at->frontiers[EFIL_UP]->layer; layer++)
+        left += exp2(forecast[layer]) + exp2(forecast[layer + 1]);
+    const efil_frontier *from = at->frontiers[moving];
+    return at->share * (exp2(forecast[from->layer]) + exp2(forecast[efil_layer_ahead(from)])) / left;
 }
 
 /* Moves one end on, or else finishes the count in slices. */
@@ -88,7 +87,7 @@ static efil_status move(const sweep *sweeping, ends *at, efil_direction directio
         at->made[direction] = next;
         at->frontiers[direction] = &at->made[direction];
         *finished = !next.size;
-        return report_step(sweeping, at, direction);
+        return EFIL_OK;
     }
     efil_line *line = &sweeping->lattice->lines[efil_middle_row(next.layer, direction)];
     uint32_t cell = status == EFIL_OUT_OF_MEMORY ? choose_cell(&next, line->free) : 0;
@@ -111,9 +110,13 @@ static efil_status meet(const sweep *sweeping, const efil_frontier *const fronti
         const efil_frontier *top = at->frontiers[EFIL_DOWN], *bottom = at->frontiers[EFIL_UP];
         efil_direction smaller = top && (!bottom || bottom->size < top->size) ? EFIL_UP : EFIL_DOWN;
         finished = top && bottom && top->layer + 1 == bottom->layer;
+        double share_now = share_of_step(sweeping, at, smaller);
+        efil_sweeper_report_as(sweeping->sweeper, sweeping->job, at->done, share_now);
         status = finished ? efil_frontier_join(sweeping->sweeper, at->frontiers[smaller],
                                                at->frontiers[!smaller], sweeping->job, sweeping->total)
                           : move(sweeping, at, smaller, &finished);
+        at->done += share_now;
+        at->share -= share_now;
     }
     for (int i = 0; i < 2; i++) efil_frontier_free(&at->made[i], sweeping->job);
     efil_release(sweeping->job, at);
@@ -143,22 +146,21 @@ static efil_status add_start(const sweep *sweeping, uint64_t start, mp_limb_t co
     return status;
 }
 
-static efil_status add_starts(const sweep *sweeping, const efil_frontier *starts, uint64_t part,
-                              uint64_t parts, efil_natural *total) {
+static efil_status add_starts(const sweep *sweeping, const efil_frontier *starts, uint64_t low, uint64_t high,
+                              efil_natural *total) {
     efil_symmetries symmetries;
     efil_symmetries_find(&symmetries, sweeping->lattice, 0);
     for (size_t bucket = 0; bucket < EFIL_BUCKETS; bucket++)
         for (const efil_block *block = starts->buckets[bucket]; block; block = block->next)
             for (size_t i = 0; i < block->used; i++) {
                 uint64_t start = efil_swap_rows(block->words[i]);
-                uint32_t copies =
-                    efil_trace_part_of(start, parts) == part ? efil_orbit_size(&symmetries, start) : 0;
+                uint32_t copies = start >= low && start <= high ? efil_orbit_size(&symmetries, start) : 0;
                 if (copies) EFIL_TRY(add_start(sweeping, start, copies, total));
             }
     return EFIL_OK;
 }
 
-efil_status efil_count_start_by_start(const efil_survey *survey, uint64_t part, uint64_t parts, efil_job *job,
+efil_status efil_count_start_by_start(const efil_survey *survey, uint64_t low, uint64_t high, efil_job *job,
                                       efil_natural *total) {
     efil_lattice lattice;
     EFIL_TRY(efil_lattice_copy(&survey->lattice, job, &lattice));
@@ -168,7 +170,7 @@ efil_status efil_count_start_by_start(const efil_survey *survey, uint64_t part, 
     efil_status status = sweeping.sweeper
                              ? efil_frontier_seed(sweeping.sweeper, 0, EFIL_DOWN, false, job, &starts)
                              : efil_failure(job);
-    if (status == EFIL_OK) status = add_starts(&sweeping, &starts, part, parts, total);
+    if (status == EFIL_OK) status = add_starts(&sweeping, &starts, low, high, total);
     efil_frontier_free(&starts, job);
     efil_sweeper_free(sweeping.sweeper, job);
     efil_release(job, lattice.lines);

@@ -1,18 +1,19 @@
 #include "backward/count/trace.h"
 
 #include "backward/count/symmetry.h"
-#include "core/random.h"
+#include "backward/count/workers.h"
 
 #include <math.h>
-#include <string.h>
 
-static void find_orbits(efil_trace *trace) {
-    const efil_graph *graph = trace->graph;
+static void choose_starts(efil_trace *trace) {
+    const efil_graph *graph = &trace->graph;
     efil_symmetries symmetries;
     efil_symmetries_find(&symmetries, graph->lattice, graph->first_layer);
     for (size_t i = 0; i < graph->start_count; i++) {
-        uint32_t size = efil_orbit_size(&symmetries, graph->layers[0].nodes[graph->starts[i].first].state);
-        if (size) trace->orbits[trace->orbit_count++] = (efil_orbit){graph->starts[i], size};
+        size_t next = trace->start_count;
+        trace->starts[next] = graph->starts[i];
+        trace->copies[next] = efil_orbit_size(&symmetries, efil_trace_state(trace, next));
+        if (trace->copies[next]) trace->start_count++;
     }
 }
 
@@ -41,27 +42,32 @@ static efil_status bound_bits(const efil_graph *graph, efil_job *job, double *bi
     return EFIL_OK;
 }
 
-efil_status efil_trace_init(efil_trace *trace, const efil_graph *graph, efil_job *job) {
-    *trace =
-        (efil_trace){.graph = graph, .orbits = efil_alloc(job, graph->start_count, sizeof *trace->orbits)};
-    if (!trace->orbits) return efil_failure(job);
-    find_orbits(trace);
+efil_status efil_trace_init(efil_trace *trace, const efil_lattice *lattice, const efil_strips *strips,
+                            size_t first_layer, efil_job *job) {
+    const efil_graph *graph = &trace->graph;
+    *trace = (efil_trace){.digit_bits = 63 - lattice->width};
     double bits;
+    EFIL_TRY(efil_graph_build(&trace->graph, lattice, strips, first_layer, job));
     EFIL_TRY(bound_bits(graph, job, &bits));
-    trace->digit_bits = 63 - graph->lattice->width;
     trace->digits = bits <= 64 ? 1 : (size_t)ceil(bits / trace->digit_bits);
-    return EFIL_OK;
+    trace->starts = efil_alloc(job, graph->start_count, sizeof *trace->starts);
+    trace->copies = efil_alloc(job, graph->start_count, sizeof *trace->copies);
+    int workers = efil_workers_within(job, 2 * efil_puller_bytes(graph, trace->digits));
+    trace->pullers = efil_alloc(job, (size_t)workers, sizeof *trace->pullers);
+    if (!trace->starts || !trace->copies || !trace->pullers) return efil_failure(job);
+    trace->workers = workers;
+    choose_starts(trace);
+    return efil_puller_init(trace->pullers, graph, trace->digits, trace->digit_bits, job);
 }
 
 void efil_trace_free(efil_trace *trace, efil_job *job) {
-    efil_release(job, trace->orbits);
+    for (int i = 0; i < trace->workers; i++) efil_puller_free(&trace->pullers[i], job);
+    efil_release(job, trace->pullers);
+    efil_release(job, trace->starts);
+    efil_release(job, trace->copies);
+    efil_graph_free(&trace->graph, job);
     *trace = (efil_trace){0};
 }
-
-size_t efil_trace_bytes(const efil_trace *trace) { return efil_puller_bytes(trace->graph, trace->digits); }
-
-/* Starts that share their upper row reach much the same nodes, so they stay together. */
-uint64_t efil_trace_part_of(uint64_t state, uint64_t parts) { return efil_mix(state >> 4) % parts; }
 
 static efil_status add_batch(efil_puller *puller, const efil_start *starts, const uint32_t *copies,
                              size_t size, efil_job *job, efil_natural *total) {
@@ -75,22 +81,19 @@ static efil_status add_batch(efil_puller *puller, const efil_start *starts, cons
     return EFIL_OK;
 }
 
-efil_status efil_trace_add(const efil_trace *trace, uint64_t part, uint64_t parts, efil_job *job,
+efil_status efil_trace_add(const efil_trace *trace, uint64_t low, uint64_t high, int worker, efil_job *job,
                            efil_natural *total) {
-    efil_puller puller;
-    efil_status status = efil_puller_init(&puller, trace->graph, trace->digits, trace->digit_bits, job);
-    for (size_t next = 0; next < trace->orbit_count && status == EFIL_OK;) {
-        efil_start starts[EFIL_LANES];
-        uint32_t copies[EFIL_LANES];
-        size_t size = 0;
-        for (; next < trace->orbit_count && size < EFIL_LANES; next++) {
-            starts[size] = trace->orbits[next].start;
-            copies[size] = trace->orbits[next].size;
-            size +=
-                efil_trace_part_of(trace->graph->layers[0].nodes[starts[size].first].state, parts) == part;
-        }
-        if (size) status = add_batch(&puller, starts, copies, size, job, total);
+    efil_puller *puller = &trace->pullers[worker];
+    if (!puller->graph)
+        EFIL_TRY(efil_puller_init(puller, &trace->graph, trace->digits, trace->digit_bits, job));
+    size_t next = 0;
+    for (size_t left = trace->start_count; left; left /= 2)
+        next += efil_trace_state(trace, next + left / 2) < low ? left - left / 2 : 0;
+    for (size_t size = EFIL_LANES; size == EFIL_LANES; next += size) {
+        for (size = 0; size < EFIL_LANES && next + size < trace->start_count &&
+                       efil_trace_state(trace, next + size) <= high;)
+            size++;
+        if (size) EFIL_TRY(add_batch(puller, trace->starts + next, trace->copies + next, size, job, total));
     }
-    efil_puller_free(&puller, job);
-    return status;
+    return EFIL_OK;
 }
