@@ -38,7 +38,8 @@ const char *const COMMAND_DETAILS[COMMANDS] = {
     [COMMAND_CONVERT] =
         "The format is that of --to, or else of the output's extension. A note says what it cannot "
         "record.",
-    [COMMAND_SOUP] = "The board is bounded grid text unless told otherwise, and the seed is 0 unless given.",
+    [COMMAND_SOUP] = "The size is 16x16 and the seed is random, unless given. Grid text is bounded, and in "
+                     "other formats the soup lies on the plane, unless a flag says otherwise.",
     [COMMAND_RENDER] =
         "The view holds the whole run. A pattern that is larger than the picture is drawn as density.",
     [COMMAND_WATCH] =
