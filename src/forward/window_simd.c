@@ -81,7 +81,7 @@ EFIL_INLINE int advance(efil_circuit_kind kind, efil_window *window, const efil_
         efil_rows needed = {wanted.first - (generations - generation),
                             wanted.end + (generations - generation)};
         active = (efil_rows){most(active.first - 1, needed.first), least(active.end + 1, needed.end)};
-        efil_rows range = {active.first & -EFIL_VECTOR_WORDS, active.end};
+        efil_rows range = {active.first, active.end};
         const uint64_t *from = efil_window_rows(window, generation - 1);
         uint64_t *to = efil_window_rows(window, generation);
         computed += most(range.end - range.first, 0);

@@ -14,33 +14,34 @@ enum { SIDE = EFIL_TILE_SIDE, MARGIN = EFIL_TILE_MARGIN };
 /* A thread's share of a step must outweigh the two barriers around it. */
 enum { TILES_PER_THREAD = 128, TILES_PER_CHECK = 2048, SAMPLES_PER_STEP = 32 };
 
-static bool wake_rows(efil_tiles *plane, uint32_t from, int dx, int dy, uint64_t rows, efil_job *job) {
-    const efil_tile *tile = &plane->tiles[from];
-    uint32_t index = tile->around[dy + 1][dx + 1];
-    if (!index) index = efil_tiles_make(plane, tile->x + dx, tile->y + dy, job);
-    if (!index) return false;
-    plane->awake[plane->awake_count] = index;
-    plane->awake_count += !plane->awake_rows[index];
-    plane->awake_rows[index] |= rows;
-    return true;
-}
-
-/* `reach` has a bit for each row of the tile's window. */
-static bool wake_column(efil_tiles *plane, uint32_t from, int dx, uint64_t reach, efil_job *job) {
-    uint64_t north = reach << (64 - MARGIN) >> (64 - SIDE), south = reach >> (SIDE + MARGIN);
-    return wake_rows(plane, from, dx, 0, (reach & EFIL_TILE_COLUMNS) >> MARGIN, job) &&
-           (!north || wake_rows(plane, from, dx, -1, north, job)) &&
-           (!south || wake_rows(plane, from, dx, 1, south, job));
-}
-
-static bool wake_around(efil_tiles *plane, uint32_t index, efil_change change, efil_job *job) {
+/* Wakes the rows that a change can reach, in the tile and the eight around it. Which of them it does reach is
+ * as good as random, so nothing branches on that. */
+static inline bool wake_around(efil_tiles *plane, uint32_t from, efil_change change, efil_job *job) {
     if (!change.rows) return true;
     int stride = plane->stride;
     efil_rows rows = efil_rows_of(change.rows << MARGIN), columns = efil_rows_of(change.columns);
     uint64_t reach = UINT64_MAX << (rows.first - stride) & UINT64_MAX >> (64 - rows.end - stride);
-    return (columns.first - stride >= MARGIN || wake_column(plane, index, -1, reach, job)) &&
-           wake_column(plane, index, 0, reach, job) &&
-           (columns.end + stride <= MARGIN + SIDE || wake_column(plane, index, 1, reach, job));
+    const uint64_t down[3] = {reach << (64 - MARGIN) >> (64 - SIDE), (reach & EFIL_TILE_COLUMNS) >> MARGIN,
+                              reach >> (SIDE + MARGIN)};
+    const uint64_t across[3] = {-(uint64_t)(columns.first - stride < MARGIN), UINT64_MAX,
+                                -(uint64_t)(columns.end + stride > MARGIN + SIDE)};
+    uint32_t count = plane->awake_count;
+#pragma GCC unroll 9
+    for (int i = 0; i < 9; i++) {
+        uint64_t woken = down[i / 3] & across[i % 3];
+        uint32_t index = plane->tiles[from].around[i / 3][i % 3];
+        if (woken & -(uint64_t)!index) {
+            index = efil_tiles_make(plane, plane->tiles[from].x + i % 3 - 1, plane->tiles[from].y + i / 3 - 1,
+                                    job);
+            if (!index) return false;
+        }
+        uint64_t before = plane->awake_rows[index];
+        plane->awake_rows[index] = before | woken;
+        plane->awake[count] = index;
+        count += (woken & -(uint64_t)!before) != 0;
+    }
+    plane->awake_count = count;
+    return true;
 }
 
 /* Starts steps of a new length, as if the plane had been empty one such step ago. */
