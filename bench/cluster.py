@@ -2,6 +2,7 @@
 """Checkpoints and efil-mpi: what saving costs, what a second rank gains, and what many would."""
 import heapq
 import itertools
+import math
 import os
 import random
 import statistics
@@ -46,27 +47,41 @@ def batch(rows: int, most_steps: int) -> Path:
     return path
 
 
-def jobs() -> dict[str, list[object]]:
-    return {"count, empty 8x9 torus": ["count", soup("8x9", "torus", density=0), "--threads", 1],
-            "count, empty 7x30 torus": ["count", soup("7x30", "torus", density=0), "--threads", 1],
-            "batch, 1,000 boards": ["back", batch(1000, 1), "--threads", 1]}
+def counting(size: str) -> list[object]:
+    return ["count", soup(size, "torus", density=0), "--threads", 1]
 
 
-def ranks() -> None:
-    """two single-thread ranks against one, whole job with its launch"""
-    for name, arguments in jobs().items():
-        one, two = (best([*on_ranks(count), *arguments], runs=1) for count in (1, 2))
-        if arguments[0] == "count" and one.output != two.output:
-            sys.exit(f"{name}: the answers differ")
-        report(name, one.seconds / two.seconds, at_least=1.8, detail=f"{one.seconds:.2f} s, {two.seconds:.2f} s")
+def searching(rows: int) -> list[object]:
+    return ["back", batch(rows, 1), "--threads", 1]
+
+
+def compare_ranks(name: str, arguments: list[object], runs: int) -> None:
+    one, two = (best([*on_ranks(count), *arguments], runs) for count in (1, 2))
+    if arguments[0] == "count" and one.output != two.output:
+        sys.exit(f"{name}: the answers differ")
+    report(name, one.seconds / two.seconds, at_least=1.8, detail=f"{one.seconds:.2f} s, {two.seconds:.2f} s")
+
+
+def short_ranks() -> None:
+    """two single-thread ranks against one, launch included; the best of three runs"""
+    for size in "8x9", "7x30":
+        compare_ranks(f"count, empty {size} torus", counting(size), runs=3)
+
+
+def long_ranks() -> None:
+    """two single-thread ranks against one, launch included"""
+    compare_ranks("count, empty 8x16 torus", counting("8x16"), runs=1)
+    compare_ranks("batch, 1,000 boards", searching(1000), runs=1)
 
 
 def saving() -> None:
-    """the time that --checkpoint adds, on one thread"""
-    for name, arguments in jobs().items():
-        SAVED.unlink(missing_ok=True)
-        plain = best([EFIL, *arguments], runs=1).seconds
-        saved = best([EFIL, *arguments, "--checkpoint", SAVED], runs=1).seconds
+    """the time with --checkpoint against the time without, on one thread; the best of three runs"""
+    for name, arguments in ("count, empty 8x8 torus", counting("8")), ("batch, 300 boards", searching(300)):
+        plain = saved = math.inf
+        for _ in range(3):
+            SAVED.unlink(missing_ok=True)
+            plain = min(plain, best([EFIL, *arguments], runs=1).seconds)
+            saved = min(saved, best([EFIL, *arguments, "--checkpoint", SAVED], runs=1).seconds)
         report(name, saved / plain, at_most=1.05, detail=f"{plain:.2f} s, {saved:.2f} s")
 
 
@@ -115,7 +130,7 @@ def torus_projection() -> None:
 
 def bounded_projection() -> None:
     """PROJECTED from measured parts, not run on a cluster"""
-    project_count("count, bounded 20x20 soup", soup("20", "bounded"), 30, runs_alone=True)
+    project_count("count, bounded 20x20 soup", soup("20", "bounded", seed=2), 20, runs_alone=True)
 
 
 def batch_projection() -> None:
@@ -133,4 +148,4 @@ def batch_projection() -> None:
 
 
 if __name__ == "__main__":
-    main(ranks, saving, torus_projection, bounded_projection, batch_projection)
+    main(short_ranks, long_ranks, saving, torus_projection, bounded_projection, batch_projection)
