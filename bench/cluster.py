@@ -2,7 +2,6 @@
 """Checkpoints and efil-mpi: what saving costs, what a second rank gains, and what many would."""
 import heapq
 import itertools
-import math
 import os
 import random
 import statistics
@@ -75,13 +74,13 @@ def long_ranks() -> None:
 
 
 def saving() -> None:
-    """the time with --checkpoint against the time without, on one thread; the best of three runs"""
+    """the time with --checkpoint against the time without, on one thread; four runs of each, in turn"""
     for name, arguments in ("count, empty 8x8 torus", counting("8")), ("batch, 300 boards", searching(300)):
-        plain = saved = math.inf
-        for _ in range(3):
+        plain = saved = 0.0
+        for _ in range(4):
             SAVED.unlink(missing_ok=True)
-            plain = min(plain, best([EFIL, *arguments], runs=1).seconds)
-            saved = min(saved, best([EFIL, *arguments, "--checkpoint", SAVED], runs=1).seconds)
+            plain += best([EFIL, *arguments], runs=1).seconds
+            saved += best([EFIL, *arguments, "--checkpoint", SAVED], runs=1).seconds
         report(name, saved / plain, at_most=1.05, detail=f"{plain:.2f} s, {saved:.2f} s")
 
 
