@@ -58,6 +58,23 @@ static void intervals_hold_the_count(void **state) {
     assert_in_range(held, 18, 20);
 }
 
+static void closed_lattices_are_estimated_too(void **state) {
+    (void)state;
+    const char *rules[] = {"B3/S23:K8*,8", "B3/S23:T8,9"};
+    for (uint64_t i = 0; i < 2; i++) {
+        efil_board *board = NULL;
+        assert_ok(efil_soup(8, 8 + (int64_t)i, 0.35, 1 + 2 * i, &(efil_overrides){.rule = rules[i]}, NULL,
+                            &board, &error));
+        reference_step(board, 3);
+        efil_estimate estimate = {0};
+        assert_ok(run_trials(board, NULL, 200, EFIL_USUAL_TRIALS, &estimate, &error));
+        double truth = true_logarithm(board);
+        assert_true(estimate.has_interval && estimate.low <= truth && truth <= estimate.high);
+        assert_true(fabs(estimate.value - truth) < log10(2));
+        efil_board_free(board);
+    }
+}
+
 /* However narrow the beam, the mean of enough trials is the count. */
 static void trials_are_right_on_average(void **state) {
     (void)state;
@@ -104,6 +121,7 @@ static void survives_failed_allocations(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(intervals_hold_the_count),
+        cmocka_unit_test(closed_lattices_are_estimated_too),
         cmocka_unit_test(trials_are_right_on_average),
         cmocka_unit_test(threads_and_instruction_sets_change_nothing),
         cmocka_unit_test(trials_that_disagree_give_no_interval),

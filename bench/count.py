@@ -1,0 +1,156 @@
+#!/usr/bin/env python3
+"""Counting: speed against the prototypes and brute force, reach, and the honesty of estimates.
+
+Soups have density 0.35. Their seeds start at EFIL_SEED, which is fresh for each run unless it is set.
+"""
+import json
+import math
+import os
+import random
+import sys
+from pathlib import Path
+
+from harness import BUILD, EFIL, SCRATCH, SHARED, Timing, baseline, best, geometric_mean, main, report, run
+
+SEED = int(os.environ.get("EFIL_SEED", random.randrange(10**6)))
+LIMITS = ["--time", 60, "--memory", "4G"]
+PROTOTYPE_SECONDS = 10
+
+
+def soup(size: object, surface: str, age: int, number: int = 0, density: float = 0.35) -> Path:
+    path = SCRATCH / (f"{surface}-{size}-age{age}-seed{SEED + number}" if density else f"{surface}-{size}-empty")
+    run([EFIL, "soup", "--size", size, "--density", density, "--seed", SEED + number, "--to", "grid"], stdout=path)
+    path.write_text(best([EFIL, "step", f"--{surface}", "-n", age, path], runs=1).output)
+    return path
+
+
+def empty(size: object, surface: str) -> Path:
+    return soup(size, surface, 0, density=0)
+
+
+def count(board: Path, *options: object) -> list[object]:
+    return [EFIL, "count", "--" + board.name.split("-")[0], *options, board]
+
+
+def prototype_seconds(board: Path, exact: int) -> float:
+    """The better prototype's time, if it finishes and agrees; otherwise the time that they were allowed."""
+    surface, width = board.name.split("-")[0], int(board.read_text().split()[1])
+    seconds = float(PROTOTYPE_SECONDS)
+    commands = {"sparse_count": [6, 3e7, 1] if surface == "bounded" else [], "dense_count": [surface] * (width <= 13)}
+    for name, arguments in commands.items():
+        if not arguments:
+            continue
+        timing = run([baseline(name), *arguments], stdin=board, limit=seconds)
+        if timing.status or "estimate" in timing.output:
+            continue
+        answer = timing.output.split()[0]
+        if int(answer) != exact % 2**64 if name == "dense_count" else not math.isclose(float(answer), exact):
+            sys.exit(f"{name} disagrees on {board.name}")
+        seconds = min(seconds, timing.seconds)
+    return seconds
+
+
+def against_prototypes(name: str, boards: list[Path]) -> None:
+    if not baseline("dense_count"):
+        print("the prototypes are not here")
+        return
+    ratios, long_ratios = [], []
+    for board in boards:
+        ours = best(count(board, "--threads", 1), runs=1)
+        theirs = prototype_seconds(board, int(ours.output))
+        report(board.name, theirs / ours.seconds, detail=f"{ours.seconds:.3f} s against {theirs:.3f} s")
+        ratios.append(theirs / ours.seconds)
+        long_ratios += ratios[-1:] if theirs >= 0.2 else []
+    report(f"{name}: mean where they take 0.2 s or more", geometric_mean(long_ratios), at_least=5)
+    report(f"{name}: worst", min(ratios), at_least=1)
+
+
+def shared() -> None:
+    """one core against the better prototype, on the shared boards"""
+    against_prototypes("shared boards", sorted((SHARED / "counts").glob("*.txt")))
+
+
+def fresh() -> None:
+    """one core against the better prototype, on fresh soups and empty boards"""
+    soups = [(14, "bounded", 1), (16, "bounded", 1), (18, "bounded", 1), (10, "bounded", 6), (12, "bounded", 6),
+             ("10x30", "bounded", 3), (11, "bounded", 30), (8, "torus", 1), (9, "torus", 1), (7, "torus", 4)]
+    boards = [soup(*kind) for kind in soups] + [soup(12, "bounded", 0, density=0.03)]
+    boards += [empty(11, "bounded"), empty(12, "bounded"), empty(6, "torus"), empty(7, "torus")]
+    against_prototypes("fresh boards", boards)
+
+
+def threads() -> None:
+    """two threads against one, for each method"""
+    for board in (soup(24, "bounded", 1), soup("10x1000", "bounded", 3), empty(13, "bounded"), empty(8, "torus")):
+        one, two = (best(count(board, "--threads", threads), runs=1).seconds for threads in (1, 2))
+        report(board.name, one / two, at_least=1.7, detail=f"{one:.2f} s and {two:.2f} s")
+
+
+def contest() -> None:
+    """10,000 4x4 contest cases against plain brute force, which is timed on the first 500"""
+    dice = random.Random(SEED)
+    boards = [[f"{y} {x}\n" for y in range(4) for x in range(4) if dice.random() < 0.35] for _ in range(10000)]
+    cases = [f"4 4\n{len(cells)}\n" + "".join(cells) for cells in boards]
+    (SCRATCH / "all.in").write_text("".join(cases) + "0 0\n")
+    (SCRATCH / "some.in").write_text("".join(cases[:500]) + "0 0\n")
+    ours = best([EFIL, "count"], stdin=SCRATCH / "all.in")
+    brute = best([BUILD / "bench_count_brute"], runs=1, stdin=SCRATCH / "some.in")
+    if not ours.output.startswith(brute.output):
+        sys.exit("brute force disagrees")
+    report("contest", 20 * brute.seconds / ours.seconds, at_least=200,
+           detail=f"{ours.seconds * 1000:.1f} ms against {20 * brute.seconds:.1f} s")
+
+
+def twenty_soups(size: int, surface: str) -> None:
+    timings = [run(count(soup(size, surface, 1, number), *LIMITS)) for number in range(20)]
+    seconds = sorted(timing.seconds for timing in timings if not timing.status) or [math.nan]
+    report(f"{surface} {size}x{size} soups counted", sum(not timing.status for timing in timings), "of 20", at_least=18,
+           detail=f"median {seconds[len(seconds) // 2]:.2f} s, slowest {seconds[-1]:.2f} s")
+
+
+def reach() -> None:
+    """exact counts within --time 60 --memory 4G"""
+    twenty_soups(20, "bounded")
+    twenty_soups(12, "torus")
+    report("empty 8x8 torus", best(count(empty(8, "torus"), *LIMITS), runs=1).seconds, "s", at_most=60)
+
+
+def strips() -> None:
+    """10x1000 bounded strips; four times the length costs at most 4 x 4, for the rows and the digits"""
+    for age in (1, 6):
+        short, long = (best(count(soup(f"10x{rows}", "bounded", age), *LIMITS), runs=1) for rows in (250, 1000))
+        report(f"10x1000, age {age}", long.seconds, "s", at_most=60, detail=f"{len(long.output.strip())} digits")
+        report(f"10x1000 against 10x250, age {age}", long.seconds / short.seconds, at_most=16)
+
+
+def high_over_low(timing: Timing) -> float:
+    estimate = json.loads(timing.output)
+    return 1 if estimate["exact"] else int(estimate["high"]) / int(estimate["low"]) if estimate["low"] else math.inf
+
+
+def estimates() -> None:
+    """high/low for 25x25 soups six generations old, in --time 10"""
+    for surface in ("bounded", "torus"):
+        board = soup(25, surface, 6)
+        ratio = high_over_low(best(count(board, "--estimate", "--time", 10, "--json"), runs=1))
+        report(board.name, ratio, at_most=2 if surface == "bounded" else None)
+
+
+def coverage() -> None:
+    """how many intervals hold the exact count, with beams of 50 or 200 states where the default starts at 1,000"""
+    kinds = [(16, "bounded", 1, 50), (11, "bounded", 6, 50), (8, "plane", 3, 50), (8, "patch", 1, 50),
+             (9, "torus", 2, 200)]
+    total = held = 0
+    for size, surface, age, particles in kinds:
+        boards = [soup(size, "torus" if surface == "torus" else "bounded", age, number) for number in range(50)]
+        lines = best([BUILD / "bench_count_coverage", particles, SEED, surface, *boards], runs=1).output.splitlines()
+        intervals = [[float(word) for word in line.split()] for line in lines if "nan" not in line]
+        holding = sum(low <= truth <= high for truth, _, low, high in intervals)
+        print(f"{surface} {size}x{size}, age {age}: {holding} of {len(intervals)} intervals; {len(lines)} boards")
+        total, held = total + len(intervals), held + holding
+    report("intervals that hold the count", 100 * held / total, "%", at_least=90, detail=f"of {total}")
+
+
+if __name__ == "__main__":
+    print(f"EFIL_SEED={SEED}")
+    main(shared, fresh, threads, contest, reach, strips, estimates, coverage)
