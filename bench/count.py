@@ -36,7 +36,8 @@ def prototype_seconds(board: Path, exact: int) -> float:
     """The better prototype's time, if it finishes and agrees; otherwise the time that they were allowed."""
     surface, width = board.name.split("-")[0], int(board.read_text().split()[1])
     seconds = float(PROTOTYPE_SECONDS)
-    commands = {"sparse_count": [6, 3e7, 1] if surface == "bounded" else [], "dense_count": [surface] * (width <= 13)}
+    commands: dict[str, list[object]] = {"sparse_count": [6, 3e7, 1] if surface == "bounded" else [],
+                                         "dense_count": [surface] if width <= 13 else []}
     for name, arguments in commands.items():
         if not arguments:
             continue

@@ -162,6 +162,31 @@ static void methods_and_instruction_sets_agree(void **state) {
     }
 }
 
+/* Laid out the long way, these rows take many strips, and the widest fills its word. */
+static void wide_rows_agree_with_narrow_ones(void **state) {
+    (void)state;
+    efil_random random = efil_random_stream(6, 0);
+    for (int round = 0; round < 6; round++) {
+        char rule[EFIL_RULE_TEXT_SIZE];
+        bool torus = round % 2;
+        efil_board *board =
+            aged_soup(&random, torus ? 8 + round : EFIL_MAX_WIDTH - 2 * round, 3, 1,
+                      random_rule(&random, round < 3 ? 0 : 2, true, rule), torus ? EFIL_TORUS : EFIL_BOUNDED);
+        char *expected = count_of(board, 0, NULL, NULL);
+        efil_problem problem;
+        efil_survey survey;
+        efil_natural count = {0};
+        assert_ok(efil_problem_of_board(&problem, board, 0, test_job()));
+        assert_ok(efil_survey_start_as(&survey, &problem, false, test_job()));
+        assert_ok(efil_count_surveyed(&survey, test_job(), &count));
+        assert_natural(&count, expected);
+        efil_survey_free(&survey, NULL);
+        efil_problem_free(&problem, NULL);
+        efil_count_free(expected);
+        efil_board_free(board);
+    }
+}
+
 static void gives_the_published_counts(void **state) {
     (void)state;
     const char *vanishing[] = {"2",       "11",        "51",          "860",           "28156",
@@ -261,6 +286,7 @@ int main(void) {
         cmocka_unit_test(counts_of_all_boards_sum_to_all_parents),
         cmocka_unit_test(unchanged_by_turning_and_shifting),
         cmocka_unit_test(methods_and_instruction_sets_agree),
+        cmocka_unit_test(wide_rows_agree_with_narrow_ones),
         cmocka_unit_test(gives_the_published_counts),
         cmocka_unit_test(the_largest_numbers_do_not_overflow),
         cmocka_unit_test(less_memory_gives_the_same_count),

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { BATCHES_PER_CHECK = 64, NIBBLES = EFIL_BATCH / 4 };
+enum { BATCHES_PER_CHECK = 64, ROWS_PER_CHECK = 4096, NIBBLES = EFIL_BATCH / 4 };
 
 typedef struct workspace {
     efil_matcher matcher;
@@ -233,6 +233,7 @@ static void seed_row(void *context, size_t index, int worker) {
     if (sweeper->kernels->aim(&space->matcher,
                               deposit(index, sweeper->seed_line.free) | sweeper->seed_line.live))
         match_group(space, &(efil_entry){.ways.small = 1}, 1, take_as_states);
+    if (index % ROWS_PER_CHECK == 0) efil_check(space->job);
 }
 
 static efil_status prepare(efil_sweeper *sweeper, const efil_frontier *to, int workers, efil_job *job) {

@@ -24,7 +24,7 @@ static uint64_t pairs_at(const efil_transfer *transfer, uint32_t middle, int x) 
 EFIL_INLINE part lane_mask(uint64_t pairs, int x, size_t behind, size_t ahead, int index) {
     if (x >= 2) return (part){0} - (pairs >> (8 * behind + ahead) & 1);
     part lane;
-    for (int i = 0; i < WORDS; i++) lane[i] = (uint64_t)(index * WORDS + i);
+    for (int i = 0; i < WORDS; i++) lane[i] = (uint64_t)index * WORDS + (uint64_t)i;
     return -(((part){0} + (pairs >> (8 * behind + ahead))) >> (lane >> x) & 1);
 }
 

@@ -57,7 +57,7 @@ static efil_status try_trace(counter *counting, size_t layer, bool needed, efil_
 }
 
 /* Each part is a whole number of batches. Without a graph, they are even ranges of the upper row. */
-static efil_status plan_starts(counter *counting, plan header, efil_job *job, efil_bytes *written) {
+static efil_status plan_starts(counter *counting, plan *header, efil_job *job, efil_bytes *written) {
     const efil_survey *survey = counting->survey;
     const efil_trace *trace = &counting->trace;
     EFIL_TRY(try_trace(counting, efil_graph_seam(survey), false, job));
@@ -65,14 +65,14 @@ static efil_status plan_starts(counter *counting, plan header, efil_job *job, ef
            edges = (double)(trace->digits * trace->graph.edge_count + 1);
     double even = fmin(batches / (double)(PARTS_PER_SOLVER * efil_parts_solvers(job)), MOST_EDGES / edges);
     size_t size = EFIL_LANES * (size_t)ceil(fmax(fmax(even, LEAST_EDGES / edges), batches / MOST_PARTS));
-    header.layer = trace->graph.first_layer;
-    if (trace->start_count) header.parts = (trace->start_count + size - 1) / size;
+    header->layer = trace->graph.first_layer;
+    if (trace->start_count) header->parts = (trace->start_count + size - 1) / size;
     if (!trace->graph.layers && !survey->barren)
-        header.parts = (uint64_t)fmin(MOST_PARTS_WITHOUT_GRAPH, exp2(survey->lattice.width));
-    EFIL_TRY(efil_bytes_append(written, &header, sizeof header, job));
-    for (uint64_t part = 0; part < header.parts; part++) {
-        uint64_t first = part && trace->start_count ? efil_trace_state(trace, part * size)
-                                                    : (part << survey->lattice.width) / header.parts << 32;
+        header->parts = (uint64_t)fmin(MOST_PARTS_WITHOUT_GRAPH, exp2(survey->lattice.width));
+    EFIL_TRY(efil_bytes_append(written, header, sizeof *header, job));
+    for (uint64_t part = 0; part < header->parts; part++) {
+        uint64_t first = part && trace->graph.layers ? efil_trace_state(trace, part * size)
+                                                     : (part << survey->lattice.width) / header->parts << 32;
         EFIL_TRY(efil_bytes_append(written, &first, sizeof first, job));
     }
     return EFIL_OK;
@@ -100,7 +100,7 @@ static efil_status make_plan(void *context, efil_job *job, efil_bytes *written) 
     }
     const efil_survey *survey = counting->survey;
     plan header = {.turned = survey->turned, .parts = 1};
-    if (is_cut_by_starts(&survey->lattice)) return plan_starts(counting, header, job, written);
+    if (is_cut_by_starts(&survey->lattice)) return plan_starts(counting, &header, job, written);
     size_t memory = efil_memory_left(job);
     double seconds = efil_exact_seconds(survey, memory), values = exp2(survey->lattice.pin_count);
     if (survey->lattice.pin_count)

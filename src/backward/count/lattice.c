@@ -94,13 +94,13 @@ static void find_closure(efil_lattice *lattice) {
     int width = lattice->width;
     bool joined = false, straight = true;
     for (int place = 0; place < 2 * width; place++) {
-        int32_t variable = lattice->variables[last_layer_start(lattice) + (size_t)place];
-        int source = find_source(lattice, variable, place);
-        lattice->closure[place / width][place % width] = (uint8_t)(variable == EFIL_FIXED_DEAD ? NO_SOURCE
-                                                                   : source < width            ? 32 + source
-                                                                                    : source - width);
-        if (variable != EFIL_FIXED_DEAD && source < 0) return;
-        joined |= variable != EFIL_FIXED_DEAD && (size_t)source < last_layer_start(lattice) + (size_t)place;
+        size_t own = last_layer_start(lattice) + (size_t)place;
+        bool dead = lattice->variables[own] == EFIL_FIXED_DEAD, lower = place >= width;
+        int source = find_source(lattice, lattice->variables[own], place),
+            bit = source < width ? 32 + source : source - width;
+        if (!dead && source < 0) return;
+        lattice->closure[lower][place - lower * width] = (uint8_t)(dead ? NO_SOURCE : bit);
+        joined |= !dead && (size_t)source < own;
         straight &= source == place;
     }
     lattice->closes = joined;

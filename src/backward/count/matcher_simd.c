@@ -10,7 +10,7 @@ static const uint64_t *viable_at(const efil_matcher *matcher, int column) {
 static bool aim(efil_matcher *matcher, uint32_t middle) {
     const efil_sieve *sieve = &matcher->sieve;
     matcher->middle = middle;
-    if (!sieve->count) return true;
+    if (sieve->count <= 0) return true;
     int span = sieve->span, width = matcher->transfer->width, bit = 0;
     size_t words = efil_window_words(span), size = words / WINDOW_WORDS;
     window_set *viable = (window_set *)matcher->viable, any = {0};
@@ -58,7 +58,7 @@ EFIL_INLINE lanes choose_of_four(uint32_t pairs, lanes ahead, uint32_t left, uin
 static void find_passing(efil_matcher *matcher, const uint32_t *behind, size_t count) {
     const efil_transfer *transfer = matcher->transfer;
     int width = transfer->width, edge = !transfer->wraps;
-    uint32_t columns[EFIL_MAX_WIDTH + 2];
+    uint32_t columns[EFIL_MAX_WIDTH + 2] = {0};
     slice_columns(behind, count, width, columns + 1);
     columns[0] = columns[width];
     columns[width + 1] = columns[1];
@@ -166,7 +166,7 @@ static bool match(efil_matcher *matcher, const uint32_t *behind, size_t count, e
     find_passing(matcher, behind, count);
     efil_partial_rows *start = &matcher->levels[width];
     for (uint32_t cells = 0; cells < 4; cells++) {
-        start->rows[cells] = cells << (width - 2);
+        start->rows[cells] = cells << 30 >> (32 - width);
         start->sources[cells] = efil_low_bits((int)count);
     }
     return complete(matcher, width - 3, start->rows, start->sources, 4);

@@ -11,9 +11,10 @@ EFIL_INLINE void pull_node(efil_pull *pull, uint32_t index, size_t digits) {
     for (size_t digit = 0; digit < digits; digit++, to += VECTORS) {
         const efil_vector *from = (const efil_vector *)pull->from + digit * VECTORS;
 #pragma GCC unroll 4
-        for (size_t edge = 0; edge < node->edge_count; edge++)
+        for (size_t edge = 0; edge < node->edge_count; edge++) {
 #pragma GCC unroll 8
             for (size_t i = 0; i < VECTORS; i++) sums[i] += from[edges[edge] * digits * VECTORS + i];
+        }
 #pragma GCC unroll 8
         for (size_t i = 0; i < VECTORS; i++) {
             any |= sums[i];
@@ -28,10 +29,11 @@ EFIL_INLINE void pull_bits(efil_pull *pull, uint32_t index) {
     const efil_node *node = &pull->layer->nodes[index];
     const uint32_t *edges = pull->layer->edges + node->first_edge;
     efil_vector *to = (efil_vector *)pull->to + index * (size_t)VECTORS, bits[VECTORS] = {0}, any = {0};
-    for (size_t edge = 0; edge < node->edge_count; edge++)
+    for (size_t edge = 0; edge < node->edge_count; edge++) {
+        const efil_vector *from = (const efil_vector *)pull->from + edges[edge] * (size_t)VECTORS;
 #pragma GCC unroll 8
-        for (size_t i = 0; i < VECTORS; i++)
-            bits[i] |= ((const efil_vector *)pull->from)[edges[edge] * (size_t)VECTORS + i];
+        for (size_t i = 0; i < VECTORS; i++) bits[i] |= from[i];
+    }
 #pragma GCC unroll 8
     for (size_t i = 0; i < VECTORS; i++) any |= to[i] = bits[i];
     if (efil_any(any)) efil_pull_mark_busy(pull, index);

@@ -124,7 +124,8 @@ double efil_survey_sweep_seconds(const efil_survey *survey, size_t memory) {
     double fitting = log2((double)memory / BYTES_PER_STATE + 1), repeats = 0;
     for (size_t layer = 0; layer < efil_lattice_layers(lattice); layer++)
         repeats += fmax(0, survey->forecast[layer] - fitting) / 3;
-    return survey->states * SECONDS_PER_STATE * longer_numbers * exp2(repeats);
+    double seeding = exp2(__builtin_popcount(lattice->lines[0].free));
+    return (survey->states * longer_numbers * exp2(repeats) + 2 * seeding) * SECONDS_PER_STATE;
 }
 
 /* Two states of adjacent layers must agree on a row, and then pass each check about three times in four. */

@@ -166,6 +166,7 @@ static efil_status home_in(trial *trying, uint64_t end) {
     efil_strips strips = {0};
     efil_guide guide = {0};
     efil_status status = sweep_rest(trying, &fixed, &strips, &guide);
+    trying->beam.guide = NULL;
     efil_guide_free(&guide, trying->job);
     efil_strips_free(&strips, trying->job);
     efil_release(trying->job, fixed.lines);
