@@ -16,6 +16,10 @@ const char *efil_surface_name(efil_surface surface) {
 
 static int64_t wrap(int64_t value, int64_t size) { return (value % size + size) % size; }
 
+static int64_t reflect(int64_t value, int64_t size) {
+    return value < 0 ? -1 - value : value >= size ? 2 * size - 1 - value : value;
+}
+
 /* Brings `across` over its pair of edges, mirroring and shifting `along` as they ask. */
 static void cross(int64_t *across, int64_t across_size, int64_t *along, int64_t along_size, bool twist,
                   int64_t shift) {
@@ -32,7 +36,7 @@ bool efil_topology_resolve(const efil_topology *topology, int64_t *x, int64_t *y
     if (topology->surface == EFIL_BOUNDED) return false;
     if (topology->surface == EFIL_SPHERE) {
         /* The top edge joins the left and the bottom the right; a corner meets itself. */
-        int64_t near_x = *x < 0 ? 0 : *x - off_x, near_y = *y < 0 ? 0 : *y - off_y;
+        int64_t near_x = reflect(*x, width), near_y = reflect(*y, height);
         *x = off_x && off_y ? near_x : near_y;
         *y = off_x && off_y ? near_y : near_x;
         return true;

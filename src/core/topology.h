@@ -18,7 +18,7 @@ static inline bool efil_topology_is_plain_torus(const efil_topology *topology) {
     return topology->surface == EFIL_TORUS && !topology->shift_x && !topology->shift_y;
 }
 
-/* Moves a coordinate that is at most one cell off a finite grid onto the cell that it means. False if it
+/* Moves a coordinate that is at most a whole side off a finite grid onto the cell that it means. False if it
  * means none. The plane and a patch leave it alone. */
 bool efil_topology_resolve(const efil_topology *topology, int64_t *x, int64_t *y);
 

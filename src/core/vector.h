@@ -54,6 +54,42 @@ EFIL_INLINE efil_vector efil_select(efil_vector choice, efil_vector set, efil_ve
     return EFIL_LOGIC3(0xCA, choice, set, clear);
 }
 
+/* Exchanges the bits of *low that are `distance` above `mask` with those of *high that are in it. */
+EFIL_INLINE void efil_exchange(efil_vector *low, efil_vector *high, int distance, uint64_t mask) {
+    efil_vector old_low = *low, kept = efil_broadcast(mask);
+    if (EFIL_VECTOR_BITS == 512) {
+        *low = efil_select(kept, old_low, *high << distance);
+        *high = efil_select(kept, old_low >> distance, *high);
+    } else {
+        efil_vector differ = (old_low >> distance ^ *high) & kept;
+        *low ^= differ << distance;
+        *high ^= differ;
+    }
+}
+
+#if EFIL_VECTOR_BITS >= 256 || (EFIL_VECTOR_BITS == 128 && defined(__aarch64__))
+#define EFIL_HAS_BYTE_LOOKUP
+
+/* table[index] for each byte, or 0 where its top bit is set. The other indices are below 16. */
+EFIL_INLINE efil_vector efil_look_up_bytes(const uint8_t table[16], efil_vector indices) {
+#if defined(__AVX512F__)
+    return (efil_vector)_mm512_shuffle_epi8(_mm512_broadcast_i32x4(_mm_loadu_si128((const __m128i *)table)),
+                                            (__m512i)indices);
+#elif defined(__AVX2__)
+    union {
+        efil_vector whole;
+        __m256i halves[EFIL_VECTOR_BITS / 256];
+    } bytes = {indices};
+    for (int i = 0; i < EFIL_VECTOR_BITS / 256; i++)
+        bytes.halves[i] = _mm256_shuffle_epi8(
+            _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)table)), bytes.halves[i]);
+    return bytes.whole;
+#else
+    return (efil_vector)vqtbl1q_u8(vld1q_u8(table), (uint8x16_t)indices);
+#endif
+}
+#endif
+
 /* Each word moved to the next higher or lower place, and the one at the end to the other end. */
 #if EFIL_VECTOR_BITS == 512
 #define EFIL_WORDS_UP 7, 0, 1, 2, 3, 4, 5, 6

@@ -10,6 +10,19 @@ static efil_circuit counts_circuit(unsigned birth, unsigned survival) {
                                              ((survival ^ survival >> 8) & 1) * EFIL_FLIP_LIVE)};
 }
 
+static void fill_terms(const efil_rule *rule, efil_circuit *circuit) {
+    for (unsigned middle = 0; middle < 64; middle++)
+        for (unsigned term = 0; term < 4; term++) {
+            if (middle / 16 & ~term) continue;
+            for (unsigned outer = 0; outer < 8; outer++) {
+                circuit->terms[0][term][middle % 16] ^=
+                    (uint8_t)(efil_rule_next(rule, outer << 6 | middle) << outer);
+                circuit->terms[1][term][middle % 16] ^=
+                    (uint8_t)(efil_rule_next(rule, middle << 3 | outer) << outer);
+            }
+        }
+}
+
 /* Halves the table once for each cell, keeping one node for each distinct pair of outcomes. */
 static efil_circuit table_circuit(const efil_rule *rule) {
     efil_circuit circuit = {.kind = EFIL_CIRCUIT_TABLE};
@@ -33,6 +46,7 @@ static efil_circuit table_circuit(const efil_rule *rule) {
         circuit.level_end[level] = end;
     }
     circuit.result = outcomes[0];
+    fill_terms(rule, &circuit);
     return circuit;
 }
 

@@ -22,8 +22,14 @@ typedef struct efil_circuit {
      * modulo 8. Eight live neighbours then look like none; `flips` says for which cells that is wrong. */
     uint8_t dead_table, live_change, flips;
 
-    /* TABLE: a binary decision diagram. Slots 0 and 1 are the constants. The nodes that test bit i of the
-     * neighbourhood fill the slots up to level_end[i], each choosing between two earlier slots. */
+    /* TABLE, where bytes can be looked up. For the upper and the lower of two rows, and by the six cells of
+     * those rows, a byte with the next state for each three cells of the remaining row. Four of the six are
+     * the index. The byte is the XOR of terms: one always, one if the fifth is live, one if the sixth is, and
+     * one if both are. */
+    uint8_t terms[2][4][16];
+
+    /* TABLE elsewhere: a binary decision diagram. Slots 0 and 1 are the constants. The nodes that test bit i
+     * of the neighbourhood fill the slots up to level_end[i], each choosing between two earlier slots. */
     uint8_t level_end[9], result;
     struct {
         uint16_t if_dead, if_live;

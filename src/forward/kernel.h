@@ -10,16 +10,13 @@
 
 #include "core/vector.h"
 #include "forward/circuit.h"
+#include "forward/kernel_table.h"
 
 /* The compiler drops the fields that a kind does not use. */
 typedef struct efil_row {
     efil_vector left, centre, right;
     efil_vector low, high; /* the sum of those three */
 } efil_row;
-
-typedef struct efil_two {
-    efil_vector upper, lower;
-} efil_two;
 
 EFIL_INLINE efil_vector efil_odd(efil_vector a, efil_vector b, efil_vector c) {
     return EFIL_VECTOR_BITS == 512 ? EFIL_LOGIC3(0x96, a, b, c) : a ^ b ^ c;
@@ -121,26 +118,6 @@ EFIL_INLINE efil_two efil_counts(const efil_circuit *circuit, efil_row above, ef
     }
     efil_two dead = efil_look_up(circuit->dead_table, &first, &second);
     return (efil_two){next.upper ^ dead.upper, next.lower ^ dead.lower};
-}
-
-/* `cells` is four rows of three, from the bottom right. It is not inlined: its time is in its own loop. */
-static __attribute__((noinline, unused)) efil_two efil_table(const efil_circuit *circuit,
-                                                             const efil_vector cells[12]) {
-    efil_two slots[EFIL_CIRCUIT_SLOTS];
-    slots[0].upper = slots[0].lower = efil_broadcast(0);
-    slots[1].upper = slots[1].lower = efil_broadcast(UINT64_MAX);
-    size_t slot = 2;
-#pragma GCC unroll 9
-    for (int level = 0; level < 9; level++) {
-        efil_vector upper = cells[level + 3], lower = cells[level];
-        for (size_t end = circuit->level_end[level]; slot < end; slot++) {
-            const efil_two *dead = &slots[circuit->nodes[slot].if_dead],
-                           *live = &slots[circuit->nodes[slot].if_live];
-            slots[slot] = (efil_two){efil_select(upper, live->upper, dead->upper),
-                                     efil_select(lower, live->lower, dead->lower)};
-        }
-    }
-    return slots[circuit->result];
 }
 
 /* The next generation of the middle two of four rows. */

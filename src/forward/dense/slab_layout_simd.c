@@ -28,19 +28,6 @@ static efil_slab shape(int64_t width, int64_t height, bool wraps_x, bool wraps_y
     return slab;
 }
 
-/* Exchanges the bits of *low that are `distance` above `mask` with those of *high that are in it. */
-EFIL_INLINE void exchange(efil_vector *low, efil_vector *high, int distance, uint64_t mask) {
-    efil_vector old_low = *low, kept = efil_broadcast(mask);
-    if (EFIL_VECTOR_BITS == 512) {
-        *low = efil_select(kept, old_low, *high << distance);
-        *high = efil_select(kept, old_low >> distance, *high);
-    } else {
-        efil_vector differ = (old_low >> distance ^ *high) & kept;
-        *low ^= differ << distance;
-        *high ^= differ;
-    }
-}
-
 /* Three of a transposition's six rounds, on eight vectors that stay in registers. */
 EFIL_INLINE void transpose_eight(efil_vector *matrix, int step) {
     efil_vector v[8];
@@ -51,7 +38,8 @@ EFIL_INLINE void transpose_eight(efil_vector *matrix, int step) {
 #pragma GCC unroll 8
         for (int i = 0; i < 8; i++)
             if (!(i & span))
-                exchange(&v[i], &v[i + span], span * step, UINT64_MAX / (((uint64_t)1 << span * step) + 1));
+                efil_exchange(&v[i], &v[i + span], span * step,
+                              UINT64_MAX / (((uint64_t)1 << span * step) + 1));
 #pragma GCC unroll 8
     for (int i = 0; i < 8; i++) matrix[i * step] = v[i];
 }
