@@ -144,6 +144,14 @@ static void hashlife_stays_within_its_memory(void **unused) {
                       (efil_budget){.memory = memory}, 777, 2);
 }
 
+static void auto_stays_within_its_memory(void **unused) {
+    (void)unused;
+    efil_random random = {4};
+    for (size_t memory = 1 << 20; memory < 4 << 20; memory += memory / 2)
+        assert_agrees(random_board(&random, 500, 400, 0.4, NULL, EFIL_PLANE), EFIL_ENGINE_AUTO,
+                      (efil_budget){.memory = memory}, 2500, 1);
+}
+
 static void a_pattern_too_large_for_the_memory_is_an_error(void **unused) {
     (void)unused;
     efil_random random = {3};
@@ -252,6 +260,7 @@ int main(void) {
         cmocka_unit_test(engines_agree_on_long_runs),
         cmocka_unit_test(threads_change_nothing),
         cmocka_unit_test(hashlife_stays_within_its_memory),
+        cmocka_unit_test(auto_stays_within_its_memory),
         cmocka_unit_test(a_pattern_too_large_for_the_memory_is_an_error),
         cmocka_unit_test(generations_and_populations_pass_64_bits),
         cmocka_unit_test(sleeping_tiles_skip_any_number_of_generations),

@@ -9,11 +9,14 @@
 /* The dense engine's rate on a pattern with that box; infinite if it would not fit in memory. */
 double efil_dense_rate(efil_circuit_kind kind, efil_rect box, efil_job *job);
 
-/* The tiled engine's, from a sample of windows in a board's box. */
+/* Whether there is memory for that many tiles, for them to grow, and for handing them on. */
+bool efil_tiles_fit(double tiles, efil_job *job);
+
+/* The tiled engine's rate, from a sample of windows in a board's box. */
 double efil_sample_tiles_rate(const efil_board *board, efil_rect box, const efil_circuit *circuit,
                               const efil_job *job);
 
-/* The tiled engine's, from two steps of a copy. */
+/* The same, from two steps of a copy. */
 efil_status efil_try_tiles_rate(efil_tree *tree, const efil_rule *rule, efil_job *job, double *rate);
 
 #endif

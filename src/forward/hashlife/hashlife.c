@@ -112,6 +112,7 @@ static efil_status advance_hashlife(void *state, const efil_int *generations, ef
     efil_tree *tree = life->tree;
     if (!tree->root) return EFIL_OK;
     life->leaf_middle = EFIL_SIMD_PICK(efil_leaf_middle, job->budget.simd);
+    life->steps++;
     set_step(life, generations);
     int for_time = (int)efil_int_bit_length(generations) + 3, for_space = tree->level + 2;
     while (tree->level < for_time || tree->level < for_space) EFIL_TRY(widen_root(life));

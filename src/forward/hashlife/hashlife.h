@@ -41,14 +41,15 @@ typedef struct efil_hashlife {
     efil_tree *tree;
     efil_frame **frames; /* by level, from a block's to below `frame_count` */
     int frame_count;
-    efil_int step;  /* the length of step that the brief futures are for */
-    int lowest_bit; /* of `step` */
-    uint64_t found; /* how many futures have been computed */
+    efil_int step;         /* the length of step that the brief futures are for */
+    int lowest_bit;        /* of `step` */
+    uint64_t found, steps; /* how many futures have been computed, and for how many calls */
 } efil_hashlife;
 
 /* What the run has cost so far, in about nanoseconds. */
 static inline double efil_hashlife_work(const efil_hashlife *life) {
-    return (double)life->window.work + 170 * (double)life->found;
+    enum { FUTURE_COST = 170, STEP_COST = 8000 };
+    return (double)(life->window.work + FUTURE_COST * life->found + STEP_COST * life->steps);
 }
 
 /* Replaces the root by its brief future. */
