@@ -26,5 +26,7 @@ efil_status command_eden(context *run) {
     run->error = (efil_error){0};
     efil_status printed = print_verdict(run, verdict == EFIL_OK, orphan);
     efil_board_free(orphan);
+    /* A "no" is a result too, but must not take the place of an orphan in a file. */
+    run->keep_output = printed == EFIL_OK && !options.shrink;
     return printed == EFIL_OK ? verdict : printed;
 }

@@ -30,5 +30,6 @@ efil_status command_verify(context *run) {
     else
         TRY(print(run, "Rejected.\n"));
     run->error = reason;
+    run->keep_output = true;
     return EFIL_NO;
 }

@@ -192,8 +192,8 @@ static void soups_go_back_on_every_topology(void **state) {
         {70, 20, NULL, EFIL_TORUS, 1},      {30, 60, NULL, EFIL_BOUNDED, 1},
         {16, 16, "B36/S23", EFIL_TORUS, 2}, {14, 12, NULL, EFIL_PATCH, 2},
         {12, 12, NULL, EFIL_BOUNDED, 3},    {16, 16, "B3/S2-i34q", EFIL_TORUS, 1},
-        {14, 12, "B3/S23:K14*,12", 0, 1},   {14, 12, "B3/S23:T14+3,12", 0, 1},
-        {12, 12, "B3/S23:S12", 0, 1},       {12, 12, "B3678/S34678:C12,12", 0, 1},
+        {30, 24, "B3/S23:K30*,24", 0, 1},   {24, 60, "B3/S23:T24+3,60", 0, 1},
+        {26, 26, "B3/S23:S26", 0, 1},       {12, 12, "B3678/S34678:C12,12", 0, 1},
         {2, 30, NULL, EFIL_TORUS, 2},
     };
     efil_random random = efil_random_stream(4, 0);

@@ -194,6 +194,8 @@ static efil_status take_value(table *file, size_t field, const char *text, size_
                                   file->batch->count + 1, column_count(file))
                    : EFIL_OK;
     const column *own = column_at(file, field);
+    /* Data frames often hold whole numbers as floats. */
+    if (own->role != ID && length > 2 && memcmp(text + length - 2, ".0", 2) == 0) length -= 2;
     if (own->role <= STOP) {
         if (length != 1 || (*text | 1) != '1') return reject_field(file, field, "0 or 1", text, length);
         efil_bitmap cells = efil_batch_view(file->batch, (efil_side)own->role, file->batch->count);

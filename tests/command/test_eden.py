@@ -16,6 +16,13 @@ class EdenTest(CommandTest):
         self.assertEqual(json.loads(self.efil("eden", "--json", "--patch", stdin=FULL, status=1)),
                          {"garden_of_eden": False})
 
+    def test_a_no_goes_to_a_file_but_not_over_an_orphan(self):
+        path = self.write("out", "kept")
+        self.efil("eden", "--patch", "--shrink", "-o", path, stdin=FULL, status=1)
+        self.assertEqual(path.read_text(), "kept")
+        self.efil("eden", "--patch", "-o", path, stdin=FULL, status=1)
+        self.assertEqual(path.read_text(), "Not a Garden of Eden.\n")
+
     def test_a_shrunk_orphan_needs_each_of_its_cells(self):
         orphan = self.efil("eden", "--shrink", stdin=FULL)
         self.assertIn("?", orphan)
@@ -31,6 +38,9 @@ class EdenTest(CommandTest):
         orphan = self.efil("eden", "--patch", "--rule", "B/S8", "--shrink", "--proof", "proof", stdin=board)
         self.assertEqual(orphan, "1 3\n*.*\n")
         self.efil("verify", "proof")
+
+    def test_a_large_random_board(self):
+        self.efil("eden", "--torus", stdin=self.efil("soup", "--size", 80, "--density", 0.6, "--to", "grid"))
 
     def test_no_proof_is_written_for_a_board_with_a_parent(self):
         self.efil("eden", "--proof", "proof", "--patch", stdin=FULL, status=1)

@@ -53,6 +53,7 @@ class KaggleTest(CommandTest):
                      table(*TRAINING, delimiter=";"), table(*TRAINING, delimiter="\t"), table(*TRAINING).rstrip(),
                      "My boards\n\n" + table(*TRAINING, [], [""] * 74),
                      table(*(["", *row, ""] for row in TRAINING)),
+                     table(TRAINING[0], *([row[0], *map(float, row[1:])] for row in TRAINING[1:])),
                      table([name.upper() for name in TRAINING[0]], *TRAINING[1:])):
             self.assertEqual(self.efil("step", stdin=text), table(*TEST), text[:40])
 

@@ -25,14 +25,8 @@ static float clamped(float odds, float limit) {
 }
 
 /* Where there is no gate, the message holds the shared cells that are not free to their values. */
-static void close_side(const efil_window *window, const efil_gate *gate, int side, efil_opinion *message) {
-    unsigned fixed = 0, live = 0;
-    for (int i = 0; i < 9; i++) {
-        live |= (unsigned)(gate->inputs[i] == efil_window_live_slot(window)) << i;
-        fixed |= (unsigned)(gate->inputs[i] == EFIL_DEAD_CELL) << i;
-    }
-    fixed = efil_shared_state(fixed | live, side);
-    live = efil_shared_state(live, side);
+static void close_side(const efil_gate *gate, int side, efil_opinion *message) {
+    unsigned fixed = efil_shared_state(gate->fixed, side), live = efil_shared_state(gate->live, side);
     float scale = 1 / message->weights[live];
     for (unsigned state = 0; state < EFIL_SHARED_STATES; state++)
         message->weights[state] = (state & fixed) == live ? message->weights[state] * scale : IMPOSSIBLE;
@@ -60,13 +54,13 @@ static void set_up_sheet(gate_state *nodes, const efil_window *window, const efi
                     : offset_along(y, rect.height, side & 1, torus && rect.height == area.height) *
                           rect.width;
             node->neighbours[side] = offset ? (int32_t)((int64_t)i + offset) : -1;
-            if (!offset) close_side(window, gate, side, &node->in[side]);
+            if (!offset) close_side(gate, side, &node->in[side]);
         }
         float push = cooling->noise * (float)(2 * efil_random_unit(&cooling->random) - 1);
         if (gate->cell)
             node->bias = push > 0 ? 1 + push : 1 / (1 - push);
         else
-            node->bias = gate->inputs[EFIL_GATE_CENTRE] == EFIL_DEAD_CELL ? 1 / CERTAIN : CERTAIN;
+            node->bias = window->values[i + 1] ? CERTAIN : 1 / CERTAIN;
         node->from_earlier = node->from_later = 1;
     }
 }

@@ -1,6 +1,6 @@
 #include "backward/search/clauses.h"
 
-enum { ALL_CELLS = EFIL_NEIGHBOURHOODS - 1, TABLE_WORDS = EFIL_NEIGHBOURHOODS / 64 };
+enum { CENTRE_BIT = 4, ALL_CELLS = EFIL_NEIGHBOURHOODS - 1, TABLE_WORDS = EFIL_NEIGHBOURHOODS / 64 };
 
 /* A set of neighbourhoods. */
 typedef struct table {
@@ -34,7 +34,7 @@ static void unite(table *set, efil_cube cube) {
 static efil_cube largest_around(unsigned neighbourhood, const table *set) {
     efil_cube cube = {ALL_CELLS, (uint16_t)neighbourhood};
     for (int i = 0; i < 9; i++) {
-        unsigned kept = ~(1U << (EFIL_GATE_CENTRE + i) % 9);
+        unsigned kept = ~(1U << (CENTRE_BIT + i) % 9);
         efil_cube wider = {(uint16_t)(cube.fixed & kept), (uint16_t)(cube.live & kept)};
         if (lies_within(wider, set)) cube = wider;
     }

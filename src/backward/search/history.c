@@ -117,13 +117,17 @@ efil_rect efil_history_fit(const efil_history *history, efil_rect rect) {
     return rect;
 }
 
-efil_rect efil_history_reach(const efil_history *history, efil_rect rect, int steps) {
+bool efil_history_is_twisted(const efil_history *history) {
     const efil_topology *topology = &history->topology;
-    bool twisted = efil_topology_is_finite(topology) && topology->surface != EFIL_BOUNDED &&
-                   !efil_topology_is_plain_torus(topology);
+    return efil_topology_is_finite(topology) && topology->surface != EFIL_BOUNDED &&
+           !efil_topology_is_plain_torus(topology);
+}
+
+efil_rect efil_history_reach(const efil_history *history, efil_rect rect, int steps) {
     efil_rect whole = efil_history_whole(history), reach = efil_rect_grown(rect, steps);
-    /* What crosses a twisted or shifted edge comes out somewhere else. */
-    return twisted && !efil_rect_holds(whole, reach) ? whole : efil_history_fit(history, reach);
+    return efil_history_is_twisted(history) && !efil_rect_holds(whole, reach)
+               ? whole
+               : efil_history_fit(history, reach);
 }
 
 static bool next_state(const efil_history *history, efil_spot spot) {

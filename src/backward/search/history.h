@@ -76,6 +76,8 @@ static inline int64_t efil_history_index_in(const efil_history *history, efil_re
     return x < rect.width && y < rect.height ? y * rect.width + x : -1;
 }
 
+/* Whether what crosses an edge comes out elsewhere than straight opposite, where no rectangle can follow. */
+bool efil_history_is_twisted(const efil_history *history);
 /* The gates, fitted, that cells in `rect` can influence within so many steps. */
 efil_rect efil_history_reach(const efil_history *history, efil_rect rect, int steps);
 

@@ -84,13 +84,19 @@ static void fit_prior(const efil_rule *rule, const double shares[EFIL_NEIGHBOURH
     }
 }
 
+static void fit_independent_cells(const efil_rule *rule, double odds, efil_prior *prior) {
+    double shares[EFIL_NEIGHBOURHOODS] = {1};
+    for (unsigned block = 1; block < EFIL_NEIGHBOURHOODS; block++)
+        shares[block] = shares[block & (block - 1)] * odds;
+    fit_prior(rule, shares, 1, prior);
+}
+
 efil_priors *efil_priors_learn(const efil_rule *rule, efil_job *job) {
     efil_priors *priors = efil_alloc(job, 1, sizeof *priors);
     if (!priors) return NULL;
-    double shares[EFIL_NEIGHBOURHOODS] = {1};
-    for (unsigned block = 1; block < EFIL_NEIGHBOURHOODS; block++)
-        shares[block] = shares[block & (block - 1)] * SPARSE_ODDS;
-    fit_prior(rule, shares, 1, &priors->sparse);
+    fit_independent_cells(rule, SPARSE_ODDS, &priors->sparse);
+    fit_independent_cells(rule, SOUP_DENSITY / (1 - SOUP_DENSITY), &priors->random);
+    double shares[EFIL_NEIGHBOURHOODS];
     survey_soup(rule, shares);
     fit_prior(rule, shares, 1, &priors->natural);
     fit_prior(rule, shares, LENIENT_STRENGTH, &priors->lenient);

@@ -8,6 +8,7 @@
 typedef struct efil_priors {
     efil_prior natural; /* how often each 3x3 block occurs once the rule has worked on a random board */
     efil_prior lenient; /* the same, flattened: an ancestor need not have a parent itself */
+    efil_prior random;  /* the random board itself */
     efil_prior sparse;  /* each live cell costs the same */
 } efil_priors;
 

@@ -11,11 +11,12 @@ static const float DRAFT_NOISE = 0.05F, REPAIR_NOISE = 1;
 /* Fitted to soups. Windows much smaller than these seldom hold a solution at all. */
 typedef struct effort {
     int draft_pace, repair_pace, radius;
-    double growth; /* of the radius, for each pass without a gain */
+    int picky_passes; /* before an ancestor may look random */
+    double growth;    /* of the radius, for each pass without a gain */
 } effort;
 
 static const effort *effort_for(const efil_history *history) {
-    static const effort ONE_STEP = {25, 20, 6, 1}, SEVERAL = {60, 40, 7, 0.3};
+    static const effort ONE_STEP = {25, 20, 6, 2, 1}, SEVERAL = {60, 40, 7, 10, 0.3};
     return history->steps == 1 ? &ONE_STEP : &SEVERAL;
 }
 
@@ -68,6 +69,15 @@ static size_t cost_around(const efil_repair *repair, const efil_window *window) 
     return cost;
 }
 
+void efil_repair_offer(efil_repair *repair, efil_window *window) {
+    size_t before = cost_around(repair, window);
+    efil_window_swap(window, repair->history);
+    if (cost_around(repair, window) <= before) return;
+    efil_window_swap(window, repair->history);
+    if (repair->aim == EFIL_FEWEST_MISSES)
+        efil_history_play(repair->history, efil_window_earliest(window)->cells);
+}
+
 /* `forced` keeps the results whatever they cost. */
 static efil_status run_queue(efil_repair *repair, bool forced) {
     int count = repair->queued;
@@ -75,22 +85,23 @@ static efil_status run_queue(efil_repair *repair, bool forced) {
     if (!count) return EFIL_OK;
     EFIL_TRY(efil_parallel_for(repair->job, count, (size_t)count, solve_attempt, repair));
     for (efil_attempt *attempt = repair->attempts; attempt < repair->attempts + count; attempt++) {
-        efil_window *window = &attempt->window;
         repair->work += attempt->annealer.turns;
         attempt->annealer.turns = 0;
-        size_t before = forced ? 0 : cost_around(repair, window);
-        efil_window_swap(window, repair->history);
-        if (forced || cost_around(repair, window) <= before) continue;
-        efil_window_swap(window, repair->history);
-        if (repair->aim == EFIL_FEWEST_MISSES) cost_around(repair, window);
+        if (forced)
+            efil_window_swap(&attempt->window, repair->history);
+        else
+            efil_repair_offer(repair, &attempt->window);
     }
     return EFIL_OK;
 }
 
+/* The longer a fault lasts, the less it matters what the ancestor looks like there. */
 static const efil_prior *prior_of_ancestor(const efil_repair *repair) {
-    if (repair->aim == EFIL_FEWEST_CELLS) return &repair->priors->sparse;
-    return repair->history->steps > 1 || repair->stalls % 2 ? &repair->priors->lenient
-                                                            : &repair->priors->natural;
+    const efil_priors *priors = repair->priors;
+    if (repair->aim == EFIL_FEWEST_CELLS) return &priors->sparse;
+    if (repair->passes >= effort_for(repair->history)->picky_passes && repair->passes % 2 == 0)
+        return &priors->random;
+    return repair->history->steps > 1 || repair->passes % 4 ? &priors->lenient : &priors->natural;
 }
 
 static void enqueue(efil_repair *repair, efil_rect core, int first_step, int pace, float noise) {
@@ -218,6 +229,7 @@ static bool deserves_window(efil_repair *repair, efil_spot spot) {
 efil_status efil_repair_pass(efil_repair *repair) {
     size_t count = efil_repair_spots(repair), workers = (size_t)repair->workers;
     int64_t radius = 0;
+    repair->passes++;
     if (repair->aim == EFIL_FEWEST_MISSES) EFIL_TRY(flip_around_misses(repair));
     const effort *usual = effort_for(repair->history);
     double growth = usual->growth * repair->stalls;

@@ -26,6 +26,7 @@ typedef struct efil_repair {
     int workers, queued;
     efil_bytes spots; /* efil_spot: the faults as of the last pass, or for EFIL_FEWEST_CELLS the live cells */
     size_t fewest_spots;
+    int passes;
     int stalls;    /* passes since there were fewer spots than ever */
     uint64_t work; /* in gates' turns, each about a quarter of a microsecond */
 } efil_repair;
@@ -39,6 +40,9 @@ efil_status efil_repair_draft(efil_repair *repair);
 efil_status efil_repair_take_aim(efil_repair *repair, efil_aim aim);
 /* Tries a window around each spot. They are larger, and cooled more slowly, the longer there is no gain. */
 efil_status efil_repair_pass(efil_repair *repair);
+
+/* Puts a solved window into the history, unless that makes things worse. */
+void efil_repair_offer(efil_repair *repair, efil_window *window);
 
 /* Kills each cell that an ancestor can do without. */
 efil_status efil_repair_prune(efil_history *history, efil_job *job);

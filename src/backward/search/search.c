@@ -6,10 +6,16 @@
 
 enum {
     TURNS_TO_FORMULATE_GATE = 100,
-    FEW_GATES = 64,       /* the solver settles so few at once */
+    FEW_GATES = 64, /* the solver settles so few at once */
+    MODEST_GATES = 1500,
     SMALLEST_SUSPECT = 8, /* the radius of a fault's surroundings */
     PATIENCE_WITHOUT_SOLVER = 100
 };
+
+enum { STALLS_BEFORE_COUNTING = 2, STALLS_BEFORE_LONG_COUNT = 16, COUNTED_RADIUS = 10 };
+/* A board that has a parent is seldom left with faults this thick. */
+enum { FEW_FAULTS = 8, CELLS_FOR_CROWDED_FAULT = 100 };
+static const double BRIEF_COUNT_SECONDS = 0.25, LONG_COUNT_SECONDS = 10, SECONDS_FOR_TURN = 3e-7;
 
 efil_status efil_search_open(efil_search *search, efil_question question, efil_job *job) {
     *search = (efil_search){.question = question, .job = job};
@@ -50,21 +56,39 @@ static void solve_whole(efil_search *search, uint64_t conflicts) {
     if (search->verdict == EFIL_SATISFIABLE) efil_window_swap(&search->whole, &search->history);
 }
 
-/* If the cells around a fault have no ancestor even on their own, neither has the board. */
-static void try_to_blame(efil_search *search, efil_rect suspect, uint64_t conflicts) {
+/* Running out of memory leaves it undecided. */
+static efil_verdict solve_window(efil_window *window, efil_formula_kind kind, uint64_t conflicts,
+                                 efil_job *job) {
+    efil_formula formula;
+    efil_verdict verdict = EFIL_UNDECIDED;
+    if (efil_formula_open(&formula, window, kind, NULL, job) == EFIL_OK)
+        efil_formula_solve(&formula, NULL, conflicts, &verdict);
+    efil_formula_close(&formula);
+    return verdict;
+}
+
+/* Mends a fault's surroundings. If they have no ancestor even on their own, neither has the board. */
+static void solve_locally(efil_search *search, efil_rect suspect, uint64_t conflicts) {
     efil_job branch;
     efil_job_branch(&branch, search->job, 0, 0, 0, NULL);
     efil_window window = {0};
-    efil_formula formula = {0};
     efil_verdict verdict = EFIL_UNDECIDED;
-    if (efil_window_cut(&window, &search->history, suspect, 0, &branch) == EFIL_OK &&
-        efil_formula_open(&formula, &window, EFIL_FIRM_GATES, NULL, &branch) == EFIL_OK &&
-        efil_formula_solve(&formula, NULL, conflicts, &verdict) == EFIL_OK && verdict == EFIL_UNSATISFIABLE) {
+    if (efil_window_cut(&window, &search->history, suspect, 0, &branch) == EFIL_OK)
+        verdict = solve_window(&window, EFIL_ALL_GATES, conflicts, &branch);
+    if (verdict == EFIL_SATISFIABLE) {
+        efil_repair_offer(&search->repair, &window);
+    } else if (verdict == EFIL_UNSATISFIABLE &&
+               solve_window(&window, EFIL_FIRM_GATES, conflicts, &branch) == verdict) {
         search->verdict = verdict;
-        search->refuted = window.sheets[0].gates;
+        if (!efil_history_is_twisted(&search->history)) search->refuted = window.sheets[0].gates;
     }
-    efil_formula_close(&formula);
     efil_window_free(&window, &branch);
+}
+
+/* One of the first `faults`, at random. */
+static efil_rect around_fault(efil_repair *repair, size_t faults, int64_t radius) {
+    efil_spot fault = efil_repair_spot(repair, efil_random_below(&repair->random, faults));
+    return efil_rect_grown((efil_rect){fault.x, fault.y, 1, 1}, radius);
 }
 
 /* How much work the solver gets for each unit of a pass. Several steps are far harder for it than one. */
@@ -76,34 +100,60 @@ static double solver_share(const efil_search *search) {
 static void spend_credit(efil_search *search) {
     efil_repair *repair = &search->repair;
     double gates = (double)search->history.size * search->history.steps;
-    if (gates <= FEW_GATES) search->credit += 1e6;
-    uint64_t conflicts = (uint64_t)(search->credit / EFIL_TURNS_PER_CONFLICT);
     int64_t radius = SMALLEST_SUSPECT + repair->stalls / 2;
     double suspect_gates = 4.0 * (double)(radius * radius) * search->history.steps;
-    bool has_solver = efil_job_status(&search->solver_job) == EFIL_OK;
-    if (has_solver && (search->formula.solver || search->credit >= gates * TURNS_TO_FORMULATE_GATE)) {
-        solve_whole(search, conflicts);
-        search->credit = 0;
+    /* A large formula is slow at every conflict, so it is kept for last. */
+    double burden = fmin(fmax(1, gates / MODEST_GATES), 10);
+    if (gates <= FEW_GATES) search->credit += 1e6;
+    double conflicts = search->credit / EFIL_TURNS_PER_CONFLICT;
+    if (efil_job_status(&search->solver_job) == EFIL_OK &&
+        search->spent + search->credit >= burden * gates * TURNS_TO_FORMULATE_GATE) {
+        solve_whole(search, (uint64_t)(conflicts / burden));
     } else if (4 * suspect_gates < gates && search->credit >= suspect_gates * TURNS_TO_FORMULATE_GATE) {
-        /* The credit stands, so that the whole gets its turn in the end. */
-        efil_spot fault =
-            efil_repair_spot(repair, efil_random_below(&repair->random, efil_repair_spots(repair)));
-        try_to_blame(search, efil_rect_grown((efil_rect){fault.x, fault.y, 1, 1}, radius), conflicts);
+        solve_locally(search, around_fault(repair, efil_repair_spots(repair), radius), (uint64_t)conflicts);
+    } else {
+        return;
     }
+    search->spent += search->credit;
+    search->credit = 0;
 }
 
-/* Once briefly, and once at length. */
-static void try_counting(efil_search *search) {
-    static const struct {
-        int stalls;
-        double seconds;
-    } TRIES[] = {{2, 0.25}, {16, 10}};
-    if (search->history.steps > 1 || search->counts == 2 ||
-        search->repair.stalls < TRIES[search->counts].stalls)
-        return;
-    if (efil_counts_to_zero(search->question.board, search->question.margin, TRIES[search->counts++].seconds,
-                            search->job))
-        search->verdict = EFIL_UNSATISFIABLE;
+/* The worst of several. */
+static efil_rect faulty_part(efil_repair *repair, size_t faults) {
+    efil_rect worst = {0};
+    for (size_t tries = 1 + faults / 8, most = 0; tries > 0; tries--) {
+        efil_rect part = efil_history_fit(repair->history, around_fault(repair, faults, COUNTED_RADIUS));
+        size_t within = efil_history_faults(repair->history, 0, part);
+        if (within < most) continue;
+        most = within;
+        worst = part;
+    }
+    return worst;
+}
+
+/* A board with no parent has no ancestor. Counting shows that far sooner than the solver does, but only
+ * across a few dozen cells: so the whole is tried, once briefly and once at length, and on a wide board a
+ * part around some fault. */
+static void try_counting(efil_search *search, double work) {
+    efil_repair *repair = &search->repair;
+    const efil_history *history = &search->history;
+    size_t faults = 0;
+    while (faults < efil_repair_spots(repair) && efil_repair_spot(repair, faults).step == 0) faults++;
+    bool crowded = faults > FEW_FAULTS && faults * CELLS_FOR_CROWDED_FAULT > history->size;
+    if (!faults || (!crowded && repair->stalls < STALLS_BEFORE_COUNTING)) return;
+
+    bool none = false;
+    if (search->counts == 0 || (search->counts == 1 && repair->stalls >= STALLS_BEFORE_LONG_COUNT))
+        none = efil_counts_to_zero(search->question.board, search->question.margin + history->steps - 1,
+                                   search->counts++ ? LONG_COUNT_SECONDS : BRIEF_COUNT_SECONDS, search->job);
+    search->counting_seconds += work * SECONDS_FOR_TURN / (crowded ? 1 : 4);
+    while (!none && history->size > MODEST_GATES && search->counting_seconds >= BRIEF_COUNT_SECONDS) {
+        efil_rect part = faulty_part(repair, faults);
+        none = efil_part_counts_to_zero(history, part, BRIEF_COUNT_SECONDS, search->job);
+        search->counting_seconds -= BRIEF_COUNT_SECONDS;
+        if (none) search->refuted = part;
+    }
+    if (none) search->verdict = EFIL_UNSATISFIABLE;
 }
 
 efil_status efil_search_advance(efil_search *search) {
@@ -116,8 +166,9 @@ efil_status efil_search_advance(efil_search *search) {
         search->verdict = EFIL_SATISFIABLE;
         return EFIL_OK;
     }
-    try_counting(search);
-    search->credit += solver_share(search) * (double)(repair->work - work_before);
+    double work = (double)(repair->work - work_before);
+    try_counting(search, work);
+    search->credit += solver_share(search) * work;
     if (search->verdict == EFIL_UNDECIDED) spend_credit(search);
     if (search->verdict != EFIL_UNDECIDED) return EFIL_OK;
     if (repair->stalls >= PATIENCE_WITHOUT_SOLVER) EFIL_TRY(efil_job_adopt(&search->solver_job));

@@ -32,8 +32,9 @@ typedef struct efil_search {
     efil_job solver_job;  /* a branch, since the search can go on without a solver that does not fit */
     efil_error solver_error;
     bool drafted;
-    int counts;    /* how often the counting sweep has been tried */
-    double credit; /* work that is owed to the solver, in turns */
+    int counts;              /* how often counting the whole has been tried */
+    double counting_seconds; /* that are owed to counting parts */
+    double credit, spent;    /* work that is owed to the solver, and that it has had, in turns */
 } efil_search;
 
 /* It must be closed even if this fails. */

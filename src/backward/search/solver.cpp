@@ -41,7 +41,11 @@ efil_solver *efil_solver_new(int variables, FILE *proof) {
     return solver;
 }
 
-void efil_solver_free(efil_solver *solver) { delete solver; }
+/* An exception can catch CaDiCaL while it moves its clauses, and its destructor then frees some twice. So a
+ * broken solver is abandoned. */
+void efil_solver_free(efil_solver *solver) {
+    if (solver && !solver->broken) delete solver;
+}
 
 void efil_solver_add(efil_solver *solver, const int *literals, size_t count) {
     solver->guarded([&] {

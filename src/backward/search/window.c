@@ -1,35 +1,95 @@
 #include "backward/search/window.h"
 
 #include "core/rule.h"
+#include "core/topology.h"
 
-/* The slot of a cell of some step. Sets `leans` if it is one that stands still. */
-static int32_t slot_of(const efil_window *window, int step, int32_t cell, bool *leans) {
-    const efil_history *history = window->history;
-    int32_t constant = history->cells[cell] ? efil_window_live_slot(window) : EFIL_DEAD_CELL;
-    if (cell == EFIL_DEAD_CELL || cell == history->live_cell) return constant;
-    if (step >= window->first_step) {
-        const efil_sheet *sheet = &window->sheets[step - window->first_step];
-        int32_t position = cell - 1 - step * (int32_t)history->size, width = (int32_t)history->area.width;
-        int32_t x = position % width, y = position / width;
-        if (efil_history_index_in(history, sheet->cells, x, y) >= 0)
-            return 1 + (int32_t)sheet->first + (int32_t)efil_history_index_in(history, sheet->gates, x, y);
-    }
-    *leans = true;
-    return constant;
+/* Position (x, y) of a sheet's rectangle, or of the ring around it. */
+static efil_spot spot_in(const efil_history *history, int step, efil_rect rect, int64_t x, int64_t y) {
+    x += rect.left;
+    y += rect.top;
+    efil_topology_resolve(&history->topology, &x, &y);
+    return (efil_spot){step, (int32_t)x, (int32_t)y};
 }
 
-static efil_gate copy_gate(const efil_window *window, efil_spot spot) {
+static int32_t slot_of(const efil_window *window, int32_t cell) {
+    if (window->slots[cell]) return window->slots[cell];
+    return window->history->cells[cell] ? efil_window_live_slot(window) : EFIL_DEAD_CELL;
+}
+
+static bool stands_still(const efil_window *window, int32_t cell) {
+    return !window->slots[cell] && cell != EFIL_DEAD_CELL && cell != window->history->live_cell;
+}
+
+static void copy_gate(const efil_window *window, efil_spot spot, efil_gate *gate) {
     const efil_history *history = window->history;
     const int32_t *place = efil_history_place(history, spot);
-    efil_gate gate = {.result = history->results[efil_history_position(history, spot)]};
-    if (gate.result != EFIL_NO_RESULT) gate.result = slot_of(window, spot.step - 1, gate.result, &gate.leans);
+    int32_t result = history->results[efil_history_position(history, spot)];
+    gate->result = result == EFIL_NO_RESULT ? result : slot_of(window, result);
+    gate->leans = result != EFIL_NO_RESULT && stands_still(window, result);
     for (int dy = -1; dy <= 1; dy++)
-        for (int dx = -1; dx <= 1; dx++)
-            gate.inputs[__builtin_ctz(efil_neighbour_bit(dx, dy))] =
-                slot_of(window, spot.step, place[dy * (history->area.width + 2) + dx], &gate.leans);
-    int32_t centre = gate.inputs[EFIL_GATE_CENTRE];
-    if (centre != EFIL_DEAD_CELL && centre != efil_window_live_slot(window)) gate.cell = *place;
-    return gate;
+        for (int dx = -1; dx <= 1; dx++) {
+            int32_t cell = place[dy * (history->area.width + 2) + dx];
+            gate->inputs[__builtin_ctz(efil_neighbour_bit(dx, dy))] = slot_of(window, cell);
+            gate->leans |= stands_still(window, cell);
+        }
+}
+
+static void look_around(const efil_window *window, int step, efil_rect rect, int64_t x, int64_t y,
+                        efil_gate *gate) {
+    const efil_history *history = window->history;
+    for (int dy = -1; dy <= 1; dy++)
+        for (int dx = -1; dx <= 1; dx++) {
+            int32_t cell = *efil_history_place(history, spot_in(history, step, rect, x + dx, y + dy));
+            if (window->slots[cell]) continue;
+            gate->fixed |= (uint16_t)efil_neighbour_bit(dx, dy);
+            if (history->cells[cell]) gate->live |= (uint16_t)efil_neighbour_bit(dx, dy);
+        }
+}
+
+/* Gives each free cell its slot. One that an unfolded window meets twice keeps the first. */
+static void free_cells(efil_window *window, int step, const efil_sheet *sheet) {
+    const efil_history *history = window->history;
+    efil_rect rect = sheet->gates;
+    bool wraps = efil_topology_is_plain_torus(&history->topology);
+    size_t i = sheet->first;
+    for (int64_t y = 0; y < rect.height; y++)
+        for (int64_t x = 0; x < rect.width; x++, i++) {
+            efil_spot spot = spot_in(history, step, rect, x, y);
+            bool is_free =
+                wraps ? efil_history_index_in(history, sheet->cells, spot.x, spot.y) >= 0
+                      : efil_rect_holds(sheet->cells, (efil_rect){rect.left + x, rect.top + y, 1, 1});
+            int32_t cell = *efil_history_place(history, spot);
+            window->gates[i] = (efil_gate){.cell = is_free && !window->slots[cell] ? cell : 0};
+            window->values[i + 1] = history->cells[cell];
+            if (window->gates[i].cell) window->slots[cell] = (int32_t)i + 1;
+        }
+}
+
+static void copy_sheet(efil_window *window, int step, const efil_sheet *sheet) {
+    efil_rect rect = sheet->gates;
+    efil_gate *gate = window->gates + sheet->first;
+    for (int64_t y = 0; y < rect.height; y++)
+        for (int64_t x = 0; x < rect.width; x++, gate++) {
+            copy_gate(window, spot_in(window->history, step, rect, x, y), gate);
+            if (x == 0 || y == 0 || x == rect.width - 1 || y == rect.height - 1)
+                look_around(window, step, rect, x, y, gate);
+        }
+}
+
+static void lay_out_sheets(efil_window *window) {
+    const efil_history *history = window->history;
+    efil_rect widest = efil_rect_grown(window->core, window->sheet_count + 2);
+    bool unfolded = efil_history_is_twisted(history) && widest.width <= history->area.width &&
+                    widest.height <= history->area.height;
+    window->gate_count = 0;
+    for (int i = 0; i < window->sheet_count; i++) {
+        efil_sheet *sheet = &window->sheets[i];
+        efil_rect cells = efil_rect_grown(window->core, i), gates = efil_rect_grown(cells, 1);
+        sheet->cells = unfolded ? cells : efil_history_fit(history, cells);
+        sheet->gates = unfolded ? gates : efil_history_fit(history, gates);
+        sheet->first = window->gate_count;
+        sheet->end = window->gate_count += (size_t)(sheet->gates.width * sheet->gates.height);
+    }
 }
 
 static efil_status make_room(efil_window *window, efil_job *job) {
@@ -46,39 +106,27 @@ static efil_status make_room(efil_window *window, efil_job *job) {
 efil_status efil_window_cut(efil_window *window, const efil_history *history, efil_rect core, int first_step,
                             efil_job *job) {
     if (!window->sheets) window->sheets = efil_alloc(job, (size_t)history->steps, sizeof *window->sheets);
-    if (!window->sheets) return efil_failure(job);
+    if (!window->slots)
+        window->slots = efil_alloc(job, (size_t)history->live_cell + 1, sizeof *window->slots);
+    if (!window->sheets || !window->slots) return efil_failure(job);
     window->history = history;
     window->core = core;
     window->first_step = first_step;
     window->sheet_count = history->steps - first_step;
-    window->gate_count = 0;
-    for (int i = 0; i < window->sheet_count; i++) {
-        efil_sheet *sheet = &window->sheets[i];
-        sheet->cells = efil_history_fit(history, efil_rect_grown(core, i));
-        sheet->gates = efil_history_fit(history, efil_rect_grown(core, i + 1));
-        sheet->first = window->gate_count;
-        sheet->end = window->gate_count += (size_t)(sheet->gates.width * sheet->gates.height);
-    }
+    lay_out_sheets(window);
     EFIL_TRY(make_room(window, job));
-
-    efil_gate *gate = window->gates;
-    uint8_t *value = window->values + 1;
-    for (int i = 0; i < window->sheet_count; i++) {
-        efil_rect rect = window->sheets[i].gates;
-        for (int64_t y = 0; y < rect.height; y++) {
-            for (int64_t x = 0; x < rect.width; x++, gate++) {
-                *gate = copy_gate(window, efil_history_spot(history, first_step + i, rect, x, y));
-                *value++ = history->cells[gate->cell];
-            }
-            if (y % 64 == 63) EFIL_TRY(efil_check(job));
-        }
+    for (int i = 0; i < window->sheet_count && efil_check(job) == EFIL_OK; i++) {
+        free_cells(window, first_step + i, &window->sheets[i]);
+        copy_sheet(window, first_step + i, &window->sheets[i]);
     }
-    *value = 1;
-    return EFIL_OK;
+    window->values[efil_window_live_slot(window)] = 1;
+    for (size_t i = 0; i < window->gate_count; i++) window->slots[window->gates[i].cell] = 0;
+    return efil_job_status(job);
 }
 
 void efil_window_free(efil_window *window, efil_job *job) {
     efil_release(job, window->sheets);
+    efil_release(job, window->slots);
     efil_release(job, window->gates);
     efil_release(job, window->values);
     *window = (efil_window){0};

@@ -3,23 +3,26 @@
  * A window frees the cells of its core in one step, and of a rectangle one larger all round in each earlier
  * step. It holds every gate that those cells touch, in a *sheet* for each step, one after another and row by
  * row. Cells are renumbered as *slots*: slot 0 is dead, slot i + 1 is the centre of gate i, and the last is
- * live. A cell that stands still counts as dead or live. */
+ * live. A cell that stands still counts as dead or live.
+ *
+ * Across a twisted edge, a window that is smaller than the grid is *unfolded*: it runs straight on over the
+ * cells that lie beyond. Its gates there are still the history's own, so their inputs may be mirrored or
+ * turned. */
 #ifndef EFIL_BACKWARD_SEARCH_WINDOW_H
 #define EFIL_BACKWARD_SEARCH_WINDOW_H
 
 #include "backward/search/history.h"
 
-enum { EFIL_GATE_CENTRE = 4 };
-
 typedef struct efil_gate {
-    int32_t inputs[9]; /* entry i gives bit i of the neighbourhood */
-    int32_t result;    /* or EFIL_NO_RESULT */
-    int32_t cell;      /* the history's number for a free centre; otherwise 0 */
-    bool leans;        /* it touches a cell that stands still, so it holds only for this guess */
+    int32_t inputs[9];    /* entry i gives bit i of the neighbourhood */
+    int32_t result;       /* or EFIL_NO_RESULT */
+    int32_t cell;         /* the history's number for a free centre; otherwise 0 */
+    uint16_t fixed, live; /* at a sheet's edge: which neighbours are not free, and which of those are live */
+    bool leans;           /* it touches a cell that stands still, so it holds only for this guess */
 } efil_gate;
 
 typedef struct efil_sheet {
-    efil_rect cells, gates; /* fitted */
+    efil_rect cells, gates; /* fitted, or unfolded */
     size_t first, end;      /* among the window's gates */
 } efil_sheet;
 
@@ -33,6 +36,7 @@ typedef struct efil_window {
     efil_gate *gates;
     uint8_t *values; /* for each slot */
     size_t capacity;
+    int32_t *slots; /* while it is being cut, the slot of each free cell of the history; otherwise 0 */
 } efil_window;
 
 efil_status efil_window_cut(efil_window *window, const efil_history *history, efil_rect core, int first_step,
