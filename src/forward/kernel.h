@@ -69,30 +69,39 @@ EFIL_INLINE efil_sum efil_sum_of(efil_row upper, efil_row lower, efil_row outer)
     return (efil_sum){ones ^ outer.low, efil_odd(twos, outer.high, to_twos), fours ^ to_fours};
 }
 
+/* The sums of two cells, and a table's entries for them. */
+typedef struct efil_lookup {
+    efil_sum upper, lower;
+    efil_two found;
+} efil_lookup;
+
 /* Keeps the compiler from hoisting the cases' work out of them, which would spill the registers. */
 #if defined(__x86_64__) && (EFIL_VECTOR_BITS == 128 || EFIL_VECTOR_BITS == 256)
-#define EFIL_PIN(a, b)                                                                                       \
-    __asm__ volatile(""                                                                                      \
-                     : "+v"((a).ones), "+v"((a).twos), "+v"((a).fours), "+v"((b).ones), "+v"((b).twos),      \
-                       "+v"((b).fours))
+#define EFIL_PIN(sum) __asm__ volatile("" : "+v"((sum).ones), "+v"((sum).twos), "+v"((sum).fours))
 #else
-#define EFIL_PIN(a, b)
+#define EFIL_PIN(sum)
 #endif
 
 #define EFIL_CASE(table)                                                                                     \
     case (table):                                                                                            \
-        EFIL_PIN(*upper, *lower);                                                                            \
-        return (efil_two){EFIL_LOGIC3((table), upper->fours, upper->twos, upper->ones),                      \
-                          EFIL_LOGIC3((table), lower->fours, lower->twos, lower->ones)};
+        EFIL_PIN(upper);                                                                                     \
+        EFIL_PIN(lower);                                                                                     \
+        first = EFIL_LOGIC3((table), upper.fours, upper.twos, upper.ones);                                   \
+        second = EFIL_LOGIC3((table), lower.fours, lower.twos, lower.ones);                                  \
+        break;
 #define EFIL_4_CASES(n) EFIL_CASE(n) EFIL_CASE((n) + 1) EFIL_CASE((n) + 2) EFIL_CASE((n) + 3)
 #define EFIL_16_CASES(n) EFIL_4_CASES(n) EFIL_4_CASES((n) + 4) EFIL_4_CASES((n) + 8) EFIL_4_CASES((n) + 12)
 #define EFIL_64_CASES(n)                                                                                     \
     EFIL_16_CASES(n) EFIL_16_CASES((n) + 16) EFIL_16_CASES((n) + 32) EFIL_16_CASES((n) + 48)
 
 /* A jump that always goes the same way costs far less than applying the table as masks would. */
-EFIL_INLINE efil_two efil_look_up(uint8_t table, efil_sum *upper, efil_sum *lower) {
-    switch (table) { EFIL_64_CASES(0) EFIL_64_CASES(64) EFIL_64_CASES(128) EFIL_64_CASES(192) }
-    __builtin_unreachable();
+EFIL_INLINE efil_lookup efil_look_up(uint8_t table, efil_sum upper, efil_sum lower) {
+    efil_vector first, second;
+    switch (table) {
+        EFIL_64_CASES(0)
+        EFIL_64_CASES(64) EFIL_64_CASES(128) EFIL_64_CASES(192) default : __builtin_unreachable();
+    }
+    return (efil_lookup){upper, lower, {first, second}};
 }
 
 /* A sum of 0 or 1 modulo 8 is really 8 or 9 if one of its rows alone has two. Leaves out `except`. */
@@ -102,9 +111,10 @@ EFIL_INLINE efil_vector efil_wraps(efil_row row, efil_sum sum, efil_vector excep
 
 EFIL_INLINE efil_two efil_counts(const efil_circuit *circuit, efil_row above, efil_row upper, efil_row lower,
                                  efil_row below) {
-    efil_sum first = efil_sum_of(upper, lower, above), second = efil_sum_of(upper, lower, below);
-    efil_two next = efil_look_up(circuit->live_change, &first, &second);
-    next = (efil_two){next.upper & upper.centre, next.lower & lower.centre};
+    efil_lookup change = efil_look_up(circuit->live_change, efil_sum_of(upper, lower, above),
+                                      efil_sum_of(upper, lower, below));
+    efil_sum first = change.upper, second = change.lower;
+    efil_two next = {change.found.upper & upper.centre, change.found.lower & lower.centre};
     /* Eight neighbours make 8 for a dead cell and 9 for a live one. */
     if (circuit->flips == EFIL_FLIP_LIVE) {
         next.upper ^= efil_wraps(lower, first, ~first.ones);
@@ -116,7 +126,7 @@ EFIL_INLINE efil_two efil_counts(const efil_circuit *circuit, efil_row above, ef
         next.upper ^= efil_wraps(lower, first, first.ones ^ upper.centre);
         next.lower ^= efil_wraps(lower, second, second.ones ^ lower.centre);
     }
-    efil_two dead = efil_look_up(circuit->dead_table, &first, &second);
+    efil_two dead = efil_look_up(circuit->dead_table, first, second).found;
     return (efil_two){next.upper ^ dead.upper, next.lower ^ dead.lower};
 }
 
