@@ -15,7 +15,7 @@ static const double DENSE_TO_WINDOW = 0.9; /* its cost for a cell, to a window's
 
 double efil_dense_rate(efil_circuit_kind kind, efil_rect box, efil_job *job) {
     double cells = ((double)box.width + 2 * DENSE_MARGIN) * ((double)box.height + 2 * DENSE_MARGIN);
-    if (cells > 0x1p22 && cells / 8 * DENSE_COPIES > (double)efil_memory_left(job)) return INFINITY;
+    if (cells > 0x1p18 && cells / 8 * DENSE_COPIES > (double)efil_memory_left(job)) return INFINITY;
     return cells / EFIL_WINDOW_SIDE * efil_row_cost(kind) * DENSE_TO_WINDOW /
            efil_tiles_threads(cells / (EFIL_TILE_SIDE * EFIL_TILE_SIDE), job);
 }

@@ -10,6 +10,7 @@ static const double MOVING_COST = 1200;   /* to take a tile or a leaf from one e
 static const double LEARNING_COST = 3000; /* for HashLife to learn that one is at rest */
 static const double NOVELTY_FACTOR = 2.5; /* HashLife's cost for new windows, to the tiles' */
 static const double CLEAR_GAIN = 1.2;     /* a smaller one is not worth a change */
+static const double CLEAR_LOSS = 1.45;    /* a smaller one is not worth forgetting what HashLife has learnt */
 static const double LEAST_SHARING = 6;    /* leaves for each distinct one in a repetitive pattern */
 static const double LEAST_SAMPLE = 24;    /* windows from which to judge novelty */
 static const double LEAST_SOUP = 200;     /* awake tiles whose number changes by more than chance */
@@ -43,7 +44,7 @@ static efil_status change_engine(efil_pilot *run, const efil_engine_calls *engin
         run->state = NULL;
     }
     run->engine = engine;
-    run->engine_age = run->lag = run->allowance = 0;
+    run->engine_age = run->last_rate = run->lag = run->allowance = 0;
     EFIL_TRY(engine->open(run->board, run->job, &run->state));
     begin_leg(run, first_leg);
     return EFIL_OK;
@@ -118,10 +119,10 @@ static efil_status review_dense(efil_pilot *run) {
     double tiles = fmin(area_in(box, EFIL_TILE_SIDE), population);
     double tiles_rate = efil_sample_tiles_rate(run->board, box, &run->circuit, run->job);
     run->flat_rate = efil_dense_rate(run->circuit.kind, box, run->job);
-    double gain = run->flat_rate - CLEAR_GAIN * tiles_rate;
-    if (isinf(gain) || (gain * run->horizon > 2 * MOVING_COST * tiles && efil_tiles_fit(tiles, run->job)))
-        return use_tiles(run, tiles);
-    if (may_gamble(run) && efil_tiles_fit(tiles, run->job))
+    bool roomy = efil_tiles_fit(tiles, run->job);
+    double gain = run->flat_rate - CLEAR_GAIN * (roomy ? 1 : NOVELTY_FACTOR) * tiles_rate;
+    if (gain * run->horizon > 2 * MOVING_COST * tiles) return use_tiles(run, tiles);
+    if (roomy && may_gamble(run))
         return gamble(run, dying_down, tiles_rate * efil_tiles_threads(tiles, run->job));
     begin_leg(run, flat_leg(run, SHORTEST_DENSE_LEG));
     return EFIL_OK;
@@ -170,9 +171,11 @@ static efil_status review_tiles(efil_pilot *run, double rate) {
  * The pattern may have outgrown `flat_rate`, so that is found afresh before HashLife is given up. */
 static efil_status review_hashlife(efil_pilot *run, double rate) {
     efil_tree *tree = ((efil_hashlife *)run->state)->tree;
-    if (run->engine_age > run->trial / 2) run->lag = fmax(0, run->lag + (rate - run->flat_rate) * run->leg);
+    bool learning = run->engine_age <= run->trial / 2 || CLEAR_LOSS * rate < run->last_rate;
+    run->last_rate = rate;
+    if (!learning) run->lag = fmax(0, run->lag + (rate - run->flat_rate) * run->leg);
     begin_leg(run, run->engine_age);
-    if (run->lag <= run->allowance) return EFIL_OK;
+    if (learning || run->lag <= run->allowance) return EFIL_OK;
     efil_tree_facts facts;
     efil_rect box;
     EFIL_TRY(efil_tree_survey(tree, run->job, &facts));
@@ -186,7 +189,7 @@ static efil_status review_hashlife(efil_pilot *run, double rate) {
     run->flat_rate = fmin(dense_rate, tiles_rate);
     run->lag = 0;
     run->allowance = fmax(run->spent / 8, 8 * moving_cost);
-    if (rate < CLEAR_GAIN * run->flat_rate) return EFIL_OK;
+    if (rate < CLEAR_LOSS * run->flat_rate) return EFIL_OK;
     run->next_trial = 2 * run->age;
     run->next_gamble = fmax(run->next_gamble, run->next_trial);
     return dense_rate < tiles_rate ? use_dense(run, dense_rate) : use_tiles(run, facts.leaves);

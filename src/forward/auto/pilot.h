@@ -37,6 +37,7 @@ typedef struct efil_pilot {
     double next_trial;     /* the age before which HashLife is not tried again */
     double next_gamble;    /* likewise, with no sign that it will win */
     double trial;          /* how long HashLife has to learn */
+    double last_rate;      /* in its last leg */
     double lag, allowance; /* how far it has fallen behind `flat_rate`, and how far it may */
 } efil_pilot;
 
