@@ -24,7 +24,7 @@ static efil_status append(efil_tree_builder *list, efil_span span, efil_job *job
         last->count += span.count;
         return EFIL_OK;
     }
-    if (list->count == list->capacity) {
+    if (!list->spans || list->count == list->capacity) {
         efil_span *spans = efil_resize(job, list->spans, 2 * list->capacity + 8, sizeof *spans);
         if (!spans) return efil_failure(job);
         list->spans = spans;
@@ -141,9 +141,11 @@ static efil_status build(efil_tree_builder *list, int64_t left, int64_t top, efi
         list->spans[i].y -= first_y;
     }
     int level = EFIL_BLOCK_LEVEL;
-    while (list->count > 1 || list->spans[0].count > 1) EFIL_TRY(merge_level(list, ++level, job));
+    while (list->count > 1 || (list->count && list->spans[0].count > 1))
+        EFIL_TRY(merge_level(list, ++level, job));
+    efil_node root = list->count ? list->spans[0].node : 0;
     efil_int root_left = corner_cell(first_x, left), root_top = corner_cell(first_y, top);
-    return efil_tree_set_root(list->tree, level, list->spans[0].node, &root_left, &root_top, job);
+    return efil_tree_set_root(list->tree, level, root, &root_left, &root_top, job);
 }
 
 efil_status efil_tree_builder_finish(efil_tree_builder *builder, int64_t left, int64_t top, efil_job *job,

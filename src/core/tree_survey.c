@@ -20,7 +20,7 @@ typedef struct tier {
 static efil_status tier_new(tier *made, size_t most, efil_job *job) {
     *made = (tier){.count = 1, .slot_count = 2 * most};
     made->nodes = efil_alloc(job, most + 1 + made->slot_count, sizeof *made->nodes);
-    if (!made->nodes) return efil_failure(job);
+    if (!made->nodes) return EFIL_OUT_OF_MEMORY;
     made->ranks = made->nodes + most + 1;
     return efil_check(job);
 }

@@ -12,7 +12,8 @@ static efil_status advance_auto(void *state, const efil_int *generations, efil_j
     double total = fmin(efil_int_to_double(generations), ENDLESS);
     efil_pilot_expect(run, total);
     double earlier = run->age;
-    for (double to_go = total; to_go > 0; to_go = fmin(efil_int_to_double(&left), ENDLESS)) {
+    while (efil_int_sign(&left)) {
+        double to_go = fmin(efil_int_to_double(&left), ENDLESS);
         /* A caller that has come back before is likely to come back as often again. */
         run->horizon = to_go + earlier;
         if (!run->state) EFIL_TRY(efil_pilot_start(run));
