@@ -84,11 +84,17 @@ class LongRunTest(CommandTest):
         while kills:
             self.saved.unlink(missing_ok=True)
             process = self.start(*program, *arguments, "--threads", chance.randint(1, 3))
-            time.sleep(chance.uniform(0, duration))
+            moment = chance.uniform(0, duration)
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.communicate(timeout=moment)
             with contextlib.suppress(IndexError, ProcessLookupError):
-                os.kill(chance.choice(victims(process)), signal.SIGKILL)
+                if process.poll() is None:
+                    os.kill(chance.choice(victims(process)), signal.SIGKILL)
             process.communicate(timeout=300)
-            kills -= process.returncode != 0
+            if process.returncode == 0:
+                duration = (duration + moment) / 2
+                continue
+            kills -= 1
             before = self.finished_parts()
             self.assertEqual(self.efil(*arguments, "--threads", chance.randint(1, 3)), answer)
             after = self.finished_parts()
