@@ -6,16 +6,16 @@
 
 enum {
     TURNS_TO_FORMULATE_GATE = 100,
-    FEW_GATES = 64, /* the solver settles so few at once */
-    MODEST_GATES = 1500,
+    FEW_GATES = 64,       /* the solver settles so few at once */
+    MODEST_GATES = 1500,  /* beyond which parts are worth trying on their own */
     SMALLEST_SUSPECT = 8, /* the radius of a fault's surroundings */
+    COUNTED_RADIUS = 10,
     PATIENCE_WITHOUT_SOLVER = 100
 };
 
-enum { STALLS_BEFORE_COUNTING = 2, STALLS_BEFORE_LONG_COUNT = 16, COUNTED_RADIUS = 10 };
 /* A board that has a parent is seldom left with faults this thick. */
 enum { FEW_FAULTS = 8, CELLS_FOR_CROWDED_FAULT = 100 };
-static const double BRIEF_COUNT_SECONDS = 0.25, LONG_COUNT_SECONDS = 10, SECONDS_FOR_TURN = 3e-7;
+static const double SECONDS_FOR_PART = 0.25, SECONDS_FOR_TURN = 3e-7;
 
 efil_status efil_search_open(efil_search *search, efil_question question, efil_job *job) {
     *search = (efil_search){.question = question, .job = job};
@@ -131,26 +131,31 @@ static efil_rect faulty_part(efil_repair *repair, size_t faults) {
     return worst;
 }
 
+/* When a count of the whole is due, and for how long. */
+static const struct {
+    int stalls;
+    double seconds;
+} COUNTS[] = {{2, 0.04}, {4, 0.25}, {16, 10}, {INT32_MAX, 0}};
+
 /* A board with no parent has no ancestor. Counting shows that far sooner than the solver does, but only
- * across a few dozen cells: so the whole is tried, once briefly and once at length, and on a wide board a
- * part around some fault. */
+ * across a few dozen cells, so on a wide board it is tried on parts. */
 static void try_counting(efil_search *search, double work) {
     efil_repair *repair = &search->repair;
     const efil_history *history = &search->history;
     size_t faults = 0;
     while (faults < efil_repair_spots(repair) && efil_repair_spot(repair, faults).step == 0) faults++;
-    bool crowded = faults > FEW_FAULTS && faults * CELLS_FOR_CROWDED_FAULT > history->size;
-    if (!faults || (!crowded && repair->stalls < STALLS_BEFORE_COUNTING)) return;
+    bool crowded = faults > FEW_FAULTS && faults * CELLS_FOR_CROWDED_FAULT > history->size, none = false;
+    int stalls = repair->stalls + (crowded ? COUNTS[1].stalls : 0);
+    if (!faults || stalls < COUNTS[0].stalls) return;
 
-    bool none = false;
-    if (search->counts == 0 || (search->counts == 1 && repair->stalls >= STALLS_BEFORE_LONG_COUNT))
+    while (!none && stalls >= COUNTS[search->counts].stalls)
         none = efil_counts_to_zero(search->question.board, search->question.margin + history->steps - 1,
-                                   search->counts++ ? LONG_COUNT_SECONDS : BRIEF_COUNT_SECONDS, search->job);
+                                   COUNTS[search->counts++].seconds, search->job);
     search->counting_seconds += work * SECONDS_FOR_TURN / (crowded ? 1 : 4);
-    while (!none && history->size > MODEST_GATES && search->counting_seconds >= BRIEF_COUNT_SECONDS) {
+    while (!none && history->size > MODEST_GATES && search->counting_seconds >= SECONDS_FOR_PART) {
         efil_rect part = faulty_part(repair, faults);
-        none = efil_part_counts_to_zero(history, part, BRIEF_COUNT_SECONDS, search->job);
-        search->counting_seconds -= BRIEF_COUNT_SECONDS;
+        none = efil_part_counts_to_zero(history, part, SECONDS_FOR_PART, search->job);
+        search->counting_seconds -= SECONDS_FOR_PART;
         if (none) search->refuted = part;
     }
     if (none) search->verdict = EFIL_UNSATISFIABLE;
