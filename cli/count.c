@@ -51,8 +51,7 @@ static efil_status count_exactly(context *run, const counting *state, const efil
     if (status == EFIL_OK) return print_count(run, state, board, count);
     if (status != EFIL_OUT_OF_REACH && status != EFIL_OUT_OF_MEMORY) return status;
     efil_error cause = run->error;
-    return fail(run, status, "%.300s; --estimate gives an estimate for parents up to 32 cells across",
-                cause.message);
+    return fail(run, status, "%.300s; --estimate reaches further, up to 32 cells across", cause.message);
 }
 
 static rounded round_estimate(double logarithm, double (*direction)(double)) {

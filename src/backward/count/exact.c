@@ -15,11 +15,17 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_PARTS = 1 << 16, MOST_PARTS_WITHOUT_GRAPH = 256, MOST_CUT_CELLS = 12, PARTS_PER_SOLVER = 32 };
+enum {
+    MOST_PARTS = 1 << 16,
+    MOST_PARTS_WITHOUT_GRAPH = 256,
+    MOST_CUT_CELLS = 12,
+    PARTS_PER_SOLVER = 32,
+    CUT_PARTS_PER_PROCESS = 4
+};
 enum { BYTES_PER_PINNED_COUNT = 1 << 26 };
-/* What a part should come to, by the forecast; and in edges of a graph, times batches. */
-static const double SECONDS_PER_PINNED_PART = 0.05, SECONDS_PER_CUT_PART = 2, LEAST_EDGES = 1e7,
-                    MOST_EDGES = 1e9;
+/* What a part should come to: in seconds, by the forecast, or in a graph's edges times its batches. */
+static const double SECONDS_PER_PINNED_PART = 0.05, SECONDS_PER_CUT_PART = 2, LEAST_CUT_SECONDS = 0.25;
+static const double LEAST_EDGES = 1e7, MOST_EDGES = 1e9;
 
 /* A checkpoint saves a plan as little-endian words. */
 typedef struct plan {
@@ -79,7 +85,10 @@ static efil_status plan_starts(counter *counting, plan *header, efil_job *job, e
 }
 
 /* The cells come from both rows in turn, working outwards from the middle column. */
-static void plan_cut(const efil_survey *survey, double parts, plan *header) {
+static void plan_cut(const efil_survey *survey, double seconds, const efil_job *job, plan *header) {
+    double processes = (double)efil_parts_solvers(job) / efil_job_threads(job);
+    double parts = fmax(seconds / SECONDS_PER_CUT_PART,
+                        fmin(CUT_PARTS_PER_PROCESS * processes, seconds / LEAST_CUT_SECONDS));
     const efil_line *lines = survey->lattice.lines + survey->widest;
     int width = survey->lattice.width;
     header->layer = survey->widest;
@@ -106,7 +115,7 @@ static efil_status make_plan(void *context, efil_job *job, efil_bytes *written) 
     if (survey->lattice.pin_count)
         header.parts = (uint64_t)fmax(1, fmin(fmin(values, MOST_PARTS), seconds / SECONDS_PER_PINNED_PART));
     else if (efil_count_is_spread(job) && !efil_prefers_dense(survey, memory))
-        plan_cut(survey, seconds / SECONDS_PER_CUT_PART, &header);
+        plan_cut(survey, seconds, job, &header);
     return efil_bytes_append(written, &header, sizeof header, job);
 }
 

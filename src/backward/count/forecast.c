@@ -63,7 +63,7 @@ efil_status efil_exact_get_ready(efil_survey *survey, double repeats, efil_job *
         return efil_fail(job, EFIL_OUT_OF_REACH,
                          "an exact count is out of reach: it would take decades or more");
     return efil_fail(job, EFIL_OUT_OF_REACH,
-                     "an exact count is out of reach: it might take %.1f hours of one core (a checkpoint, or "
-                     "a time limit that long, starts it anyway)",
+                     "an exact count is out of reach without a checkpoint or a long time limit: it might "
+                     "take %.1f hours of one core",
                      seconds / 3600);
 }

@@ -133,7 +133,8 @@ efil_status efil_lattice_init(efil_lattice *lattice, const efil_problem *problem
     view seen = {problem, turned, turned ? child.height : child.width, turned ? child.width : child.height,
                  0};
     *lattice = (efil_lattice){.problem = problem, .height = seen.height ? (size_t)seen.height + 2 : 3};
-    int columns = seen.width > WIDEST_CHILD ? WIDEST_CHILD : choose_columns(&seen, lattice);
+    int columns = seen.width > WIDEST_CHILD || seen.height > EFIL_MAX_HEIGHT ? WIDEST_CHILD
+                                                                             : choose_columns(&seen, lattice);
     *fits = columns <= EFIL_MAX_WIDTH;
     if (!*fits) return EFIL_OK;
     lattice->width = columns < 3 ? 3 : columns;

@@ -12,7 +12,7 @@
 
 #include "backward/problem.h"
 
-enum { EFIL_MAX_WIDTH = 32, EFIL_MAX_PINS = 24, EFIL_EDGE = 1 };
+enum { EFIL_MAX_WIDTH = 32, EFIL_MAX_HEIGHT = 1 << 20, EFIL_MAX_PINS = 24, EFIL_EDGE = 1 };
 
 typedef enum efil_direction { EFIL_DOWN, EFIL_UP } efil_direction;
 
@@ -53,7 +53,7 @@ typedef struct efil_transfer {
 } efil_transfer;
 
 /* Lays the problem out with its rows, or if `turned` its columns, as the rows. `fits` is false, and there is
- * nothing to free, if they are wider than EFIL_MAX_WIDTH or too many cells would need pinning. */
+ * nothing to free, if that passes a limit above. */
 efil_status efil_lattice_init(efil_lattice *lattice, const efil_problem *problem, bool turned, efil_job *job,
                               bool *fits);
 void efil_lattice_free(efil_lattice *lattice, efil_job *job);

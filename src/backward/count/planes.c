@@ -206,10 +206,23 @@ static void join_line(void *context, size_t line, int worker) {
     pace(sweeping, line);
 }
 
-static efil_status copy_side(const sweep *sweeping, const side *end, side *copy) {
+typedef struct copy {
+    char *to;
+    const char *from;
+    size_t pitch;
+} copy;
+
+static void copy_line(void *context, size_t line, int worker) {
+    const copy *copying = context;
+    memcpy(copying->to + line * copying->pitch, copying->from + line * copying->pitch, copying->pitch);
+    (void)worker;
+}
+
+static efil_status copy_side(const sweep *sweeping, const side *end, side *twin) {
     for (size_t i = 0; i < end->plane_count; i++) {
-        EFIL_TRY(add_plane(sweeping, copy));
-        memcpy(copy->planes[i], end->planes[i], sweeping->shape.lines * sweeping->shape.pitch);
+        EFIL_TRY(add_plane(sweeping, twin));
+        EFIL_TRY(efil_parallel_for(sweeping->job, sweeping->workers, sweeping->shape.lines, copy_line,
+                                   &(copy){twin->planes[i], end->planes[i], sweeping->shape.pitch}));
     }
     return EFIL_OK;
 }

@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 /* Fitted to soups. The forecast of states tends to be two or three times too high, and this allows for it. */
@@ -50,11 +51,14 @@ static efil_status look_over(efil_survey *survey, efil_job *job) {
 }
 
 static efil_status refuse(const efil_problem *problem, efil_job *job) {
-    bool wide = problem->parent.width > EFIL_MAX_WIDTH && problem->parent.height > EFIL_MAX_WIDTH;
-    if (!wide)
-        return efil_fail(job, EFIL_OUT_OF_REACH, "this grid's joined edges are too long to count across");
-    return efil_fail(job, EFIL_OUT_OF_REACH, "counting needs parents with one side of at most %d cells",
-                     EFIL_MAX_WIDTH);
+    int64_t width = problem->parent.width, height = problem->parent.height;
+    if ((width > EFIL_MAX_WIDTH && height > EFIL_MAX_WIDTH) || width >= EFIL_MAX_HEIGHT ||
+        height >= EFIL_MAX_HEIGHT)
+        return efil_fail(job, EFIL_OUT_OF_REACH,
+                         "a parent would be %" PRId64 "x%" PRId64
+                         ", and counting needs at most %d cells one way and 2^20 the other",
+                         width, height, EFIL_MAX_WIDTH);
+    return efil_fail(job, EFIL_OUT_OF_REACH, "this grid's joined edges are too long to count across");
 }
 
 efil_status efil_survey_start_as(efil_survey *survey, const efil_problem *problem, bool turned,
