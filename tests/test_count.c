@@ -153,7 +153,7 @@ static void methods_and_instruction_sets_agree(void **state) {
         efil_problem problem;
         assert_ok(efil_problem_of_board(&problem, board, 1, test_job()));
         efil_simd simd = (efil_simd)((round + round / 8) % (EFIL_SIMD_NEON + 1));
-        efil_budget budget = {.threads = 1 + round % 3,
+        efil_budget budget = {.threads = 1 + round % 5,
                               .simd = efil_simd_available(simd) ? simd : EFIL_SIMD_SCALAR};
         assert_methods_agree(&problem, shapes[shape].height <= 9 && round % 2, &budget, expected);
         efil_problem_free(&problem, NULL);

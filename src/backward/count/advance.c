@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { BATCHES_PER_CHECK = 64, ROWS_PER_CHECK = 4096, NIBBLES = EFIL_BATCH / 4 };
+enum { BATCHES_PER_CHECK = 64, ROWS_PER_CHECK = 4096, SPARE_MEMORY = 32, NIBBLES = EFIL_BATCH / 4 };
 
 typedef struct workspace {
     efil_matcher matcher;
@@ -54,9 +54,18 @@ efil_sweeper *efil_sweeper_new(const efil_lattice *lattice, const efil_strips *s
     return sweeper;
 }
 
+static void free_buffers(workspace *space, efil_job *job) {
+    efil_sorted_free(&space->sorted, job);
+    efil_sorted_free(&space->facing, job);
+    efil_tally_free(&space->tally, job);
+}
+
 void efil_sweeper_free(efil_sweeper *sweeper, efil_job *job) {
     if (!sweeper) return;
-    for (int i = 0; i < sweeper->workspace_count; i++) efil_release(job, sweeper->workspaces[i]);
+    for (int i = 0; i < sweeper->workspace_count && sweeper->workspaces[i]; i++) {
+        free_buffers(sweeper->workspaces[i], job);
+        efil_release(job, sweeper->workspaces[i]);
+    }
     efil_release(job, sweeper->sieve_scratch);
     efil_release(job, sweeper);
 }
@@ -272,9 +281,11 @@ static efil_status run_step(efil_sweeper *sweeper, size_t states, size_t count,
         efil_frontier_absorb(to, &space->made);
         if (total) efil_natural_add(total, space->total.limbs, space->total.size, job);
         efil_natural_free(&space->total, job);
-        efil_sorted_free(&space->sorted, job);
-        efil_sorted_free(&space->facing, job);
-        efil_tally_free(&space->tally, job);
+        /* Buffers are worth keeping for the next step, unless they are what it will lack. */
+        size_t bytes =
+            4 * space->sorted.capacity * sizeof(efil_entry) + space->tally.ways_capacity * sizeof(mp_limb_t);
+        if (efil_job_status(job) != EFIL_OK || SPARE_MEMORY * bytes * (size_t)workers > efil_memory_left(job))
+            free_buffers(space, job);
     }
     return efil_check(job);
 }

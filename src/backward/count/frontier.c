@@ -4,39 +4,66 @@
 
 #include <string.h>
 
-enum { FIRST_RECORDS = 8, MOST_WORDS = 4096, FEW_ENTRIES = 48, MOST_DIGIT_BITS = 11 };
+enum { FIRST_SLAB_WORDS = 1 << 10, HEAP_SLAB_WORDS = 3 << 12, HUGE_SLAB_WORDS = 1 << 21 };
+enum { FIRST_RECORDS = 4, MOST_WORDS = 2048, FEW_ENTRIES = 48, MOST_DIGIT_BITS = 11 };
+
+/* Slabs grow with the frontier, from sizes that the heap reuses to sizes that get huge pages. */
+static size_t slab_words(const efil_frontier *frontier) {
+    size_t words = frontier->size * (1 + frontier->limbs) / 4;
+    return words >= HUGE_SLAB_WORDS   ? HUGE_SLAB_WORDS
+           : words >= HEAP_SLAB_WORDS ? HEAP_SLAB_WORDS
+                                      : words + FIRST_SLAB_WORDS;
+}
+
+static void *carve(efil_frontier *frontier, size_t words, efil_job *job) {
+    efil_block *slab = frontier->slabs;
+    if (!slab || slab->capacity - slab->used < words) {
+        size_t capacity = words + slab_words(frontier);
+        slab = efil_alloc(job, sizeof *slab + capacity * sizeof *slab->words, 1);
+        if (!slab) return NULL;
+        *slab = (efil_block){frontier->slabs, 0, capacity};
+        frontier->slabs = slab;
+    }
+    slab->used += words;
+    return slab->words + slab->used - words;
+}
 
 efil_block *efil_frontier_extend(efil_frontier *frontier, size_t bucket, efil_job *job) {
-    /* Blocks grow with the frontier, so that those half full never waste much. */
+    /* Blocks grow with the frontier too, so that those half full never waste much. */
     size_t words = 1 + frontier->limbs, records = FIRST_RECORDS + frontier->size / EFIL_BUCKETS / 2;
     if (records * words > MOST_WORDS) records = MOST_WORDS / words + 1;
-    efil_block *block = efil_alloc(job, sizeof *block + records * words * sizeof *block->words, 1);
+    efil_block *block = carve(frontier, sizeof *block / sizeof *block->words + records * words, job);
     if (!block) return NULL;
-    block->next = frontier->buckets[bucket];
-    block->capacity = records * words;
+    *block = (efil_block){frontier->buckets[bucket], 0, records * words};
     return frontier->buckets[bucket] = block;
 }
 
-void efil_frontier_absorb(efil_frontier *frontier, efil_frontier *other) {
-    for (size_t bucket = 0; bucket < EFIL_BUCKETS; bucket++) {
-        efil_block **end = &other->buckets[bucket];
+static void move_list(efil_block **list, efil_block **other) {
+    efil_block **end = other;
+    if (*list) {
         while (*end) end = &(*end)->next;
-        *end = frontier->buckets[bucket];
-        frontier->buckets[bucket] = other->buckets[bucket];
-        other->buckets[bucket] = NULL;
+        *end = *list;
     }
+    *list = *other;
+    *other = NULL;
+}
+
+void efil_frontier_absorb(efil_frontier *frontier, efil_frontier *other) {
+    for (size_t bucket = 0; bucket < EFIL_BUCKETS; bucket++)
+        move_list(&frontier->buckets[bucket], &other->buckets[bucket]);
+    move_list(&frontier->slabs, &other->slabs);
     frontier->size += other->size;
     if (other->bits > frontier->bits) frontier->bits = other->bits;
     other->size = 0;
 }
 
 void efil_frontier_free(efil_frontier *frontier, efil_job *job) {
-    for (size_t bucket = 0; bucket < EFIL_BUCKETS; bucket++)
-        while (frontier->buckets[bucket]) {
-            efil_block *block = frontier->buckets[bucket];
-            frontier->buckets[bucket] = block->next;
-            efil_release(job, block);
-        }
+    while (frontier->slabs) {
+        efil_block *slab = frontier->slabs;
+        frontier->slabs = slab->next;
+        efil_release(job, slab);
+    }
+    memset(frontier->buckets, 0, sizeof frontier->buckets);
     frontier->size = 0;
 }
 

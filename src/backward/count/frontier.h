@@ -27,6 +27,7 @@ typedef struct efil_frontier {
     size_t size;
     size_t bits; /* enough for the ways of any state */
     efil_block *buckets[EFIL_BUCKETS];
+    efil_block *slabs; /* the allocations, whose words hold the buckets' blocks */
 } efil_frontier;
 
 typedef struct efil_entry {

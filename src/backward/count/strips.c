@@ -30,9 +30,12 @@ static size_t table_bytes(const efil_lattice *lattice, int span) {
     return efil_lattice_layers(lattice) * (size_t)count_for(lattice, span) * efil_table_words(span) * 8;
 }
 
+/* If there are threads to spare, several share each strip. */
 static int workers_for(const efil_lattice *lattice, int span, const efil_job *job) {
     int threads = span > EFIL_MIN_SPAN ? efil_job_threads(job) : 1, count = count_for(lattice, span);
-    return threads < count ? threads : count;
+    int most_sharers = 1 << (span - EFIL_MIN_SPAN);
+    return threads <= count ? threads
+                            : count * (threads / count < most_sharers ? threads / count : most_sharers);
 }
 
 size_t efil_strips_bytes(const efil_lattice *lattice, int span, const efil_job *job) {
@@ -63,23 +66,35 @@ static void allow_values(const solver *solving, size_t layer, int strip) {
 }
 
 static void advance_strip(const solver *solving, const efil_transfer *transfer, size_t layer,
-                          efil_direction direction, int strip, uint64_t *scratch) {
+                          efil_direction direction, int strip, const efil_worker *worker) {
     const efil_strips *strips = &solving->strips;
     const efil_strip_kernels *kernels = solving->kernels;
     int span = strips->span;
-    efil_triples allowed[EFIL_MAX_SPAN];
+    efil_strip_step step = {.span = span,
+                            .strip = strip,
+                            .share = (size_t)(worker->index / strips->count),
+                            .shares = (size_t)((worker->count + strips->count - 1) / strips->count),
+                            .scratch = solving->scratch + (size_t)worker->index * scratch_words(span)};
     for (int x = 0; x < span - 2; x++)
-        allowed[x] = transfer->allowed[(strips->first + strip + x + 1 + transfer->width) % transfer->width];
-    uint64_t *halfway = scratch, *reached = halfway + efil_table_words(span);
-    uint64_t *rest = reached + efil_table_words(span);
-    if (direction == EFIL_DOWN) {
-        kernels->advance(allowed, span, strip, table_at(strips, layer - 1, strip), halfway, rest);
-        kernels->transpose(span, halfway, reached);
-    } else {
+        step.allowed[x] =
+            transfer->allowed[(strips->first + strip + x + 1 + transfer->width) % transfer->width];
+    /* The first of a strip's sharers holds its tables, and does all but the step itself. */
+    uint64_t *halfway = solving->scratch + (size_t)(worker->index % strips->count) * scratch_words(span) +
+                        efil_strip_scratch_words(span);
+    uint64_t *reached = halfway + efil_table_words(span), *table = table_at(strips, layer, strip);
+    if (direction == EFIL_UP && !step.share)
         kernels->transpose(span, table_at(strips, layer + 1, strip), halfway);
-        kernels->advance(allowed, span, strip, halfway, reached, rest);
-    }
-    kernels->intersect(span, reached, table_at(strips, layer, strip));
+    if (direction == EFIL_UP && step.shares > 1) efil_barrier(worker, false);
+    if (direction == EFIL_UP)
+        kernels->advance(&step, halfway, reached);
+    else
+        kernels->advance(&step, table_at(strips, layer - 1, strip), halfway);
+    if (step.shares > 1) efil_barrier(worker, false);
+    if (step.share) return;
+    if (direction == EFIL_DOWN) kernels->transpose(span, halfway, reached);
+    kernels->intersect(span, reached, table);
+    if (solving->lattice->cyclic && (layer == 0 || layer == strips->layers - 1))
+        kernels->intersect(span, table, table_at(strips, strips->layers - 1 - layer, strip));
 }
 
 /* Passes each strip's news along the layer, rightwards and then leftwards. */
@@ -95,18 +110,13 @@ static void reconcile(const solver *solving, size_t layer) {
 static bool pass(const solver *solving, efil_direction direction, const efil_worker *worker) {
     const efil_strips *strips = &solving->strips;
     size_t last = strips->layers - 1;
-    uint64_t *scratch = solving->scratch + (size_t)worker->index * scratch_words(strips->span);
     for (size_t step = 1; step <= last; step++) {
         size_t layer = direction == EFIL_DOWN ? step : last - step;
         efil_transfer transfer;
         efil_lattice_transfer(solving->lattice, direction == EFIL_DOWN ? layer : layer + 1, direction,
                               &transfer);
-        for (int strip = worker->index; strip < strips->count; strip += worker->count) {
-            advance_strip(solving, &transfer, layer, direction, strip, scratch);
-            if (step == last && solving->lattice->cyclic)
-                solving->kernels->intersect(strips->span, table_at(strips, layer, strip),
-                                            table_at(strips, last - layer, strip));
-        }
+        for (int strip = worker->index % strips->count; strip < strips->count; strip += worker->count)
+            advance_strip(solving, &transfer, layer, direction, strip, worker);
         efil_barrier(worker, false);
         if (worker->index == 0) reconcile(solving, layer);
         if (efil_barrier(worker, efil_check(solving->job) != EFIL_OK)) return false;
@@ -116,9 +126,10 @@ static bool pass(const solver *solving, efil_direction direction, const efil_wor
 
 static void solve(void *context, const efil_worker *worker) {
     const solver *solving = context;
-    for (size_t layer = 0; layer < solving->strips.layers; layer++)
-        for (int strip = worker->index; strip < solving->strips.count; strip += worker->count)
-            allow_values(solving, layer, strip);
+    size_t share = (solving->strips.layers + (size_t)worker->count - 1) / (size_t)worker->count,
+           first = share * (size_t)worker->index;
+    for (size_t layer = first; layer < first + share && layer < solving->strips.layers; layer++)
+        for (int strip = 0; strip < solving->strips.count; strip++) allow_values(solving, layer, strip);
     efil_barrier(worker, false);
     for (int i = 0; i < solving->passes; i++)
         if (!pass(solving, i % 2 ? EFIL_UP : EFIL_DOWN, worker)) return;
@@ -133,7 +144,7 @@ efil_status efil_strips_solve(efil_strips *strips, const efil_lattice *lattice, 
                       .lattice = lattice,
                       .kernels = EFIL_SIMD_PICK(efil_strip_kernels, job->budget.simd),
                       .job = job,
-                      .passes = lattice->cyclic ? 4 : 3};
+                      .passes = 2 + (count_for(lattice, span) > 1) + lattice->cyclic};
     int workers = workers_for(lattice, span, job);
     solving.strips.tables = efil_alloc(job, table_bytes(lattice, span), 1);
     solving.scratch = efil_alloc(job, (size_t)workers * scratch_words(span), 8);

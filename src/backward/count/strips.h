@@ -68,11 +68,16 @@ static inline uint64_t efil_windows_without(int bit) {
     return WINDOWS[bit];
 }
 
+typedef struct efil_strip_step {
+    int span, strip;
+    efil_triples allowed[EFIL_MAX_SPAN - 2];
+    size_t share, shares; /* of the middle rows, for this call */
+    uint64_t *scratch;    /* efil_strip_scratch_words */
+} efil_strip_step;
+
 typedef struct efil_strip_kernels {
-    /* From a table by the row behind to one by the row ahead, both with a bit for each middle row. `allowed`
-     * has the strip's span - 2 checks, and `scratch` has efil_strip_scratch_words. */
-    void (*advance)(const efil_triples *allowed, int span, int strip, const uint64_t *from, uint64_t *to,
-                    uint64_t *scratch);
+    /* From a table by the row behind to one by the row ahead, both with a bit for each middle row. */
+    void (*advance)(const efil_strip_step *step, const uint64_t *from, uint64_t *to);
     void (*transpose)(int span, const uint64_t *from, uint64_t *to);
     void (*intersect)(int span, const uint64_t *from, uint64_t *to);
     /* Keeps the windows of `to` that equal one of `from` but for one bit of each row. */

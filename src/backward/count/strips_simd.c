@@ -44,18 +44,18 @@ static void advance_column(int span, window_set middles[8][8], const window_set 
     }
 }
 
-static void advance(const efil_triples *allowed, int span, int strip, const uint64_t *from, uint64_t *to,
-                    uint64_t *scratch) {
+static void advance(const efil_strip_step *step, const uint64_t *from, uint64_t *to) {
+    int span = step->span, strip = step->strip, turn = span - strip % span;
     size_t size = (size_t)1 << span, pitch = sets_in_row(span);
-    int turn = span - strip % span;
-    for (size_t index = 0; index < pitch; index++) {
-        window_set *now = (window_set *)scratch, *next = now + 4 * size;
+    for (size_t index = pitch * step->share / step->shares; index < pitch * (step->share + 1) / step->shares;
+         index++) {
+        window_set *now = (window_set *)step->scratch, *next = now + 4 * size;
         for (uint32_t row = 0; row < size; row++)
             now[row] = ((const window_set *)from)[efil_rotate_row(row, turn, span) * pitch + index];
         for (int x = 0; x < span - 2; x++) {
             window_set columns[3], middles[8][8], *used = now;
             for (int i = 0; i < 3; i++) columns[i] = windows_with((strip + x + i) % span, index);
-            find_middles(&allowed[x], columns, middles);
+            find_middles(&step->allowed[x], columns, middles);
             advance_column(span, middles, now, x ? size : 0, next);
             now = next;
             next = used;
