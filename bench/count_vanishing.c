@@ -35,16 +35,22 @@ static bool stays_dead(int side, int x, uint32_t above, uint32_t middle, uint32_
     return true;
 }
 
-/* The index is a shift register: a cell above leaves at the bottom as a cell below enters at the top. */
+/* The index is a shift register: a cell above leaves at the bottom as a cell below enters at the top. The
+ * first column makes up its top two bits. */
 static void step_column(sweep *run, int x, uint32_t middle) {
+    int32_t prime = run->prime;
     for (uint32_t below = 0; below < 8; below++) {
-        numbers keep[8], *from = run->now + (below & 3) * run->rows, *to = run->next + below * run->rows / 2;
+        numbers keep[8], *from = run->now + (x > 1 ? below & 3 : 0) * run->rows,
+                         *to = run->next + below * run->rows / 2;
         for (uint32_t above = 0; above < 8; above++)
             for (uint32_t lane = 0; lane < LANES; lane++)
                 keep[above][lane] =
                     -stays_dead(run->side, x, above << (x - 1), middle + lane, below << (x - 1));
-        for (size_t i = 0; i < run->rows; i += 2)
-            to[i / 2] = add(from[i] & keep[i % 8], from[i + 1] & keep[i % 8 + 1], run->prime);
+        for (const numbers *end = from + run->rows; from < end; from += 8, to += 4) {
+#pragma GCC unroll 4
+            for (size_t i = 0; i < 8; i += 2)
+                to[i / 2] = add(from[i] & keep[i], from[i + 1] & keep[i + 1], prime);
+        }
     }
     numbers *used = run->now;
     run->now = run->next;
@@ -53,9 +59,9 @@ static void step_column(sweep *run, int x, uint32_t middle) {
 
 /* Leaves the ways of each row below in `next`. */
 static void step_rows(sweep *run, uint32_t middle) {
-    for (size_t i = 0; i < 4 * run->rows; i++)
+    for (size_t i = 0; i < run->rows; i++)
         for (size_t lane = 0; lane < LANES; lane++)
-            run->now[i][lane] = run->table[(middle + lane) * run->rows + (i & (run->rows - 1))];
+            run->now[i][lane] = run->table[(middle + lane) * run->rows + i];
     for (int x = 1; x < run->side - 1; x++) step_column(run, x, middle);
     for (size_t row = 0; row < run->rows; row++) {
         const numbers *four = run->now + 4 * row;
@@ -103,7 +109,7 @@ int main(int argc, char **argv) {
     if (side < 3 || side > 15 || side % 2 == 0 || prime < 0 || prime >= 1 << 30) return 2;
     size_t rows = (size_t)1 << side;
     int32_t *table = calloc(rows * rows, sizeof *table);
-    numbers *registers = calloc(8 * rows, sizeof *registers);
+    numbers *registers = aligned_alloc(sizeof *registers, 8 * rows * sizeof *registers);
     if (table && registers) {
         sweep run = {(int)side, (int32_t)prime, rows, table, registers, registers + 4 * rows};
         table[0] = prime ? 1 : ((numbers)(floats){1})[0];
