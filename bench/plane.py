@@ -30,7 +30,7 @@ TUNED = (
     Case("line-puffer-unstable", 2**13, BOTH),
 )
 
-# Powers of two, at which bgolly is quickest.
+# Chosen before they were timed; the last two have been profiled since. bgolly is quickest at powers of two.
 UNTUNED = (
     Case("metapixel-p216-gun", 2**16),
     Case("catacryst", 2**19),

@@ -155,8 +155,8 @@ static efil_status review_tiles(efil_pilot *run, double rate) {
     double threads = efil_tiles_threads(plane->awake_count, run->job);
     bool repays_learning = to_come > 3 * LEARNING_COST * (tiles + 16);
     bool recurs = take_novelty(plane->recurrence) * NOVELTY_FACTOR * threads * CLEAR_GAIN < 1;
-    if (recurs && repays_learning && run->age >= run->next_trial)
-        return use_hashlife(run, fmin(run->horizon / 4, 2 * run->age));
+    /* HashLife needs as long to learn as the windows took to recur. */
+    if (recurs && repays_learning && run->age >= run->next_trial) return use_hashlife(run, 2.5 * run->age);
     if (may_gamble(run)) return gamble(run, dying_down, rate * threads);
 
     bool mostly_awake = 2 * plane->awake_count > plane->count;
