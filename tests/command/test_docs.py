@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 import subprocess
+import unittest
 from pathlib import Path
 
 from support import EFIL, ROOT, CommandTest
@@ -40,6 +41,10 @@ class Docs(CommandTest):
             if not re.fullmatch(pattern_of(shown), result.stdout):
                 self.assertEqual(shown, result.stdout, command)
         self.assertEqual(status, 0, "the last command failed")
+
+    @unittest.skipUnless((ROOT / "README.md").exists(), "there is no README")
+    def test_the_readme(self):
+        self.follow("README.md")
 
     def test_the_tutorial(self):
         self.follow("docs/tutorial.md")
