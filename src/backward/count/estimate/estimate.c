@@ -118,13 +118,13 @@ static efil_status with_all_the_time(const efil_trials *trials, uint64_t seed, e
            threads * efil_trial_bytes(trials, particles) > efil_memory_left(job))
         particles -= particles / 8;
     efil_estimate better;
-    EFIL_TRY(efil_report(job, "estimating", -1));
     EFIL_TRY(run_until(trials, seed, particles, MOST_TRIALS, deadline, job, &better));
     if (better.trials >= FEWEST_TRIALS && !isinf(better.value)) *estimate = better;
     return EFIL_OK;
 }
 
 static efil_status sample(const efil_survey *survey, uint64_t seed, efil_job *job, efil_estimate *estimate) {
+    EFIL_TRY(efil_report(job, "estimating", -1));
     efil_trials trials;
     efil_status status = efil_trials_init(&trials, survey, job);
     if (status == EFIL_OK)
