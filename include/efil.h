@@ -222,6 +222,50 @@ const char *efil_output_bytes(efil_output *output, size_t *size);
 /* A file that was not committed is discarded. */
 void efil_output_free(efil_output *output);
 
+/* ---- Reading and writing boards -------------------------------------------------------------------- */
+
+/* The boards of one input, in turn. The format is told from the content; files may be gzipped. */
+typedef struct efil_reader efil_reader;
+
+efil_status efil_reader_open(const char *path, const efil_overrides *overrides, const efil_budget *budget,
+                             efil_reader **reader, efil_error *error);
+/* The descriptor stays open. */
+efil_status efil_reader_open_descriptor(int descriptor, const efil_overrides *overrides,
+                                        const efil_budget *budget, efil_reader **reader, efil_error *error);
+/* The bytes must outlive the reader. */
+efil_status efil_reader_open_memory(const void *bytes, size_t size, const efil_overrides *overrides,
+                                    const efil_budget *budget, efil_reader **reader, efil_error *error);
+efil_format efil_reader_format(const efil_reader *reader);
+/* Sets `board` to NULL after the last one. After a failure the reader can only be freed. */
+efil_status efil_reader_next(efil_reader *reader, const efil_budget *budget, efil_board **board,
+                             efil_error *error);
+void efil_reader_free(efil_reader *reader);
+
+/* The one board in a file, or in a string. */
+efil_status efil_board_load(const char *path, const efil_overrides *overrides, const efil_budget *budget,
+                            efil_board **board, efil_error *error);
+efil_status efil_board_parse(const char *text, const efil_overrides *overrides, const efil_budget *budget,
+                             efil_board **board, efil_error *error);
+
+/* What the board's file said of it, with no control characters; "" if nothing. Comment lines end in '\n'. */
+const char *efil_board_name(const efil_board *board);
+const char *efil_board_author(const efil_board *board);
+const char *efil_board_comments(const efil_board *board);
+
+/* Boards in one output are separated by an empty line. A board that the format cannot hold, or that would be
+ * absurdly large in it, is EFIL_BAD_INPUT before any of it is written. EFIL_FORMAT_DEFAULT is the board's own
+ * format if that can hold it, or else plaintext for '?' cells and RLE for a pattern with no apgcode. */
+efil_status efil_board_write(const efil_board *board, efil_format format, efil_output *output,
+                             const efil_budget *budget, efil_error *error);
+/* What writing the board in this format would leave out, such as "the rule"; NULL if nothing. */
+const char *efil_format_omits(efil_format format, const efil_board *board);
+
+/* "grid", "rle", "cells", "life105", "life106", "mc", "apgcode", "png", "csv" or "contest". */
+const char *efil_format_name(efil_format format);
+/* The format of such a name, or of a path's extension; EFIL_FORMAT_DEFAULT if there is none. */
+efil_format efil_format_named(const char *name);
+efil_format efil_format_of_path(const char *path);
+
 /* ---- Forwards -------------------------------------------------------------------------------------- */
 
 typedef enum efil_engine {
@@ -249,24 +293,274 @@ efil_status efil_run_board(efil_run *run, const efil_budget *budget, const efil_
                            efil_error *error);
 void efil_run_free(efil_run *run);
 
-#if __has_include("parts/formats.h")
-#include "parts/formats.h"
-#endif
-#if __has_include("parts/identify.h")
-#include "parts/identify.h"
-#endif
-#if __has_include("parts/count.h")
-#include "parts/count.h"
-#endif
-#if __has_include("parts/search.h")
-#include "parts/search.h"
-#endif
-#if __has_include("parts/picture.h")
-#include "parts/picture.h"
-#endif
-#if __has_include("parts/cluster.h")
-#include "parts/cluster.h"
-#endif
+/* ---- Identifying ----------------------------------------------------------------------------------- */
+
+typedef enum efil_kind {
+    EFIL_EMPTY,
+    EFIL_STILL_LIFE,
+    EFIL_OSCILLATOR,
+    EFIL_SPACESHIP,
+    EFIL_DIES,   /* no cell is left from `generation` on */
+    EFIL_SETTLES /* from `generation` on it is periodic, apart from ships that escape for ever */
+} efil_kind;
+
+typedef struct efil_identity {
+    efil_kind kind;
+    uint64_t period;     /* for EFIL_SETTLES, of what the ships leave behind */
+    int64_t dx, dy;      /* how far that moves in one period */
+    efil_int generation; /* the first at which it is in its final course, on the board's own count */
+    uint64_t population; /* at that generation, with the ships */
+    /* Canonical, such as "xq4_153". For a pattern too large to encode it has the form "ov_p30". NULL for one
+     * that dies or settles, or that is periodic only thanks to the edges of a finite grid. */
+    char *apgcode;
+} efil_identity;
+
+/* "empty", "still life", "oscillator", "spaceship", "dies" or "settles". */
+const char *efil_kind_name(efil_kind kind);
+
+/* Runs a copy of the board until its fate is proved. Nothing moves on a finite grid: a glider on a torus is
+ * an oscillator. EFIL_OUT_OF_REACH if it has not settled within `generations`, or has a longer period. 0
+ * means 100,000, and also gives up on a pattern that has grown sixteenfold and past a million cells. */
+efil_status efil_identify(const efil_board *board, uint64_t generations, const efil_budget *budget,
+                          efil_identity *identity, efil_error *error);
+/* Frees what an identity holds. */
+void efil_identity_free(efil_identity *identity);
+
+/* ---- Counting parents ------------------------------------------------------------------------------ */
+
+/* These calls take any rule and topology, and unspecified cells. On the plane a parent must lie within the
+ * board's frame grown by `margin`; elsewhere the margin is ignored. Parents can be at most 32 cells along
+ * their shorter side: past that, or if the work would be hopeless, a call fails at once with
+ * EFIL_OUT_OF_REACH. */
+
+/* What counting has learnt from earlier boards. It makes a run of tiny boards far quicker, and serves one
+ * thread at a time. */
+typedef struct efil_count_cache efil_count_cache;
+
+efil_status efil_count_cache_new(efil_count_cache **cache, efil_error *error);
+void efil_count_cache_free(efil_count_cache *cache);
+
+/* The exact number of parents, in decimal. `cache` may be NULL. With little memory it takes longer. It uses
+ * the budget's checkpoint and cluster. */
+efil_status efil_count(const efil_board *board, int64_t margin, efil_count_cache *cache,
+                       const efil_budget *budget, char **count, efil_error *error);
+void efil_count_free(char *count);
+
+typedef struct efil_estimate {
+    /* The count, if that proved cheap, for efil_count_free; otherwise NULL, and the rest is set. */
+    char *exact;
+    /* Base-10 logarithms, since a count can pass any double. `low` and `high` bound a 95% interval, unless
+     * the random trials disagreed too much to give one. */
+    double value, low, high;
+    bool has_interval;
+    uint64_t trials;
+} efil_estimate;
+
+/* With no time limit, a seed gives the same estimate on any number of threads. With one, the call uses all of
+ * it to tighten the interval. EFIL_OUT_OF_REACH if no trial found a parent, which does not show that there is
+ * none. */
+efil_status efil_count_estimate(const efil_board *board, int64_t margin, uint64_t seed,
+                                const efil_budget *budget, efil_estimate *estimate, efil_error *error);
+
+typedef struct efil_shares {
+    efil_rect frame; /* of a parent, in the board's coordinates */
+    double *cells;   /* row by row, each from 0 to 1 */
+} efil_shares;
+
+/* For each cell of a parent, the share of parents in which it is live. EFIL_NO if there is no parent. */
+efil_status efil_count_cells(const efil_board *board, int64_t margin, const efil_budget *budget,
+                             efil_shares *shares, efil_error *error);
+void efil_shares_free(efil_shares *shares);
+
+/* ---- Ancestors ------------------------------------------------------------------------------------- */
+
+/* These calls take any rule and topology, and boards with unspecified cells. Every ancestor has been stepped
+ * forwards and compared with the board before it is handed over. EFIL_NO is a proof that there is none, and
+ * the error's message says exactly what was ruled out. A search that merely fails gives EFIL_OUT_OF_TIME,
+ * EFIL_OUT_OF_MEMORY or EFIL_OUT_OF_REACH. */
+
+typedef enum efil_goal {
+    EFIL_GOAL_NATURAL,  /* a sparse ancestor, like those that the rule makes of a random board */
+    EFIL_GOAL_SMALLEST, /* the fewest live cells; if a limit comes first, the best so far */
+    EFIL_GOAL_NEAREST   /* failing an ancestor, the closest miss found in the time: 10 seconds unless set */
+} efil_goal;
+
+/* Zeroed, or NULL, it gives the defaults. */
+typedef struct efil_back_options {
+    efil_goal goal;
+    /* On the plane an ancestor lies within `margin` cells of the frame. Without one, efil_back widens its
+     * search until that is settled, and the other calls take 1. */
+    bool has_margin;
+    int64_t margin;
+    uint64_t seed;
+} efil_back_options;
+
+typedef struct efil_ancestor {
+    efil_board *board; /* the caller's to free; its generation is counted down, but not below 0 */
+    uint64_t misses;   /* the cells in which its future differs; 0 but for EFIL_GOAL_NEAREST */
+    bool smallest;     /* it is proved that no ancestor within the margin has fewer live cells */
+    int64_t margin;    /* on the plane, the margin that was searched */
+} efil_ancestor;
+
+/* Finds a board that becomes this one after so many generations. */
+efil_status efil_back(const efil_board *board, uint64_t generations, const efil_back_options *options,
+                      const efil_budget *budget, efil_ancestor *found, efil_error *error);
+
+/* The board is valid only during the call. Return false to stop; that is not a failure. */
+typedef bool efil_board_taker(void *context, const efil_board *board);
+
+/* Hands over every ancestor once, mirror images included, as it is found. */
+efil_status efil_back_all(const efil_board *board, uint64_t generations, const efil_back_options *options,
+                          efil_board_taker *take, void *context, const efil_budget *budget,
+                          efil_error *error);
+/* Hands over `count` independent ancestors, each drawn uniformly from all of them. EFIL_OUT_OF_REACH if they
+ * can be neither counted nor listed. */
+efil_status efil_back_random(const efil_board *board, uint64_t generations, const efil_back_options *options,
+                             uint64_t count, efil_board_taker *take, void *context, const efil_budget *budget,
+                             efil_error *error);
+
+/* ---- Gardens of Eden ------------------------------------------------------------------------------- */
+
+/* Zeroed, or NULL, it asks for the verdict alone. */
+typedef struct efil_eden_options {
+    bool shrink;       /* find an orphan from which no specified cell can be dropped */
+    const char *proof; /* a directory, made if need be, for board.cells, formula.cnf and proof.drat */
+    uint64_t seed;
+} efil_eden_options;
+
+/* EFIL_OK if the board has no parent at all, and EFIL_NO if it has one. On the plane, parents of any size
+ * count, endless ones too; for rules other than B3/S23 that can be EFIL_OUT_OF_REACH.
+ *
+ * `orphan` may be NULL. It gets the board that was shown to have no parent, which is also the one in the
+ * proof: on the plane, a patch. */
+efil_status efil_eden(const efil_board *board, const efil_eden_options *options, const efil_budget *budget,
+                      efil_board **orphan, efil_error *error);
+
+/* Checks that the clauses in a proof's directory follow from its board and rule, and that its DRAT proof
+ * refutes them. EFIL_NO, with the reason, if not. `proved` may be NULL; it gets the board that has no parent.
+ */
+efil_status efil_verify(const char *directory, const efil_budget *budget, efil_board **proved,
+                        efil_error *error);
+
+/* ---- Batches --------------------------------------------------------------------------------------- */
+
+/* The rows of a CSV file from Kaggle's reverse-Life contests. Each has an id, a number of generations
+ * (delta), and a start board, a stop board or both. */
+typedef struct efil_batch efil_batch;
+
+typedef enum efil_side { EFIL_START, EFIL_STOP } efil_side;
+
+typedef struct efil_batch_score {
+    uint64_t boards;
+    uint64_t exact;    /* how many starts become their stops */
+    double mean_error; /* the share of all cells in which they differ */
+} efil_batch_score;
+
+/* Reads all of an input whose format is EFIL_FORMAT_CSV. */
+efil_status efil_batch_read(efil_reader *reader, const efil_budget *budget, efil_batch **batch,
+                            efil_error *error);
+bool efil_batch_has(const efil_batch *batch, efil_side side);
+/* Finds each row's start from its stop: an ancestor, or else the nearest miss. The budget's time, 1 second
+ * unless set, is for each row. The budget's checkpoint and cluster are used. */
+efil_status efil_batch_back(efil_batch *batch, uint64_t seed, const efil_budget *budget,
+                            efil_batch_score *score, efil_error *error);
+/* Makes each row's stop from its start. The score compares them with the stops that were there, if any. */
+efil_status efil_batch_step(efil_batch *batch, const efil_budget *budget, efil_batch_score *score,
+                            efil_error *error);
+/* EFIL_START writes a submission: ids and starts. EFIL_STOP writes a test file: ids, deltas and stops. */
+efil_status efil_batch_write(const efil_batch *batch, efil_side side, efil_output *output,
+                             const efil_budget *budget, efil_error *error);
+void efil_batch_free(efil_batch *batch);
+
+/* ---- Pictures -------------------------------------------------------------------------------------- */
+
+/* `scale` is the pixels for a cell's side: a whole number, or below 1 a density picture at the nearest power
+ * of two. 0 chooses a size that fits a screen, with a margin and grid lines where there is room. Live cells
+ * are dark. A picture past 65,535 pixels a side or 2^26 in all is EFIL_BAD_INPUT, before anything is written.
+ */
+
+/* A PNG of the board's frame. */
+efil_status efil_render(const efil_board *board, double scale, efil_output *output, const efil_budget *budget,
+                        efil_error *error);
+
+typedef struct efil_animation {
+    efil_int generations;
+    efil_int every; /* generations between frames; 0 is 1 */
+    efil_engine engine;
+    double scale;
+} efil_animation;
+
+enum { EFIL_MAX_FRAMES = 100000 };
+
+/* A looping GIF of the board as it runs: its first generation, every Kth and the last, in a view that holds
+ * them all. */
+efil_status efil_render_run(const efil_board *board, const efil_animation *animation, efil_output *output,
+                            const efil_budget *budget, efil_error *error);
+
+/* A PNG heat map of width x height chances, by rows: from white for 0 through orange to black for 1. */
+efil_status efil_render_odds(const double *odds, int64_t width, int64_t height, double scale,
+                             efil_output *output, const efil_budget *budget, efil_error *error);
+
+/* A window on a board, for drawing it yourself. */
+typedef struct efil_view {
+    efil_int left, top; /* the first pixel's first cell */
+    int zoom_out;       /* a pixel is a square of 2^zoom_out cells a side, up to EFIL_MAX_ZOOM_OUT */
+    int width, height;  /* in pixels */
+    /* The density that is drawn darkest. It is raised to the highest in view, so start it at 0, and keep it
+     * from frame to frame for steady shades. */
+    float darkest;
+} efil_view;
+
+enum { EFIL_SHADE_EMPTY, EFIL_SHADE_DARKEST = 15, EFIL_SHADE_UNSPECIFIED, EFIL_MAX_ZOOM_OUT = 1200 };
+
+/* Fills width x height shades, by rows. A pixel with any live cell is never EFIL_SHADE_EMPTY. When zoomed
+ * out, cells may be up to half a pixel from their place, and the time follows the pixels and not the cells.
+ */
+efil_status efil_board_shade(const efil_board *board, efil_view *view, uint8_t *shades,
+                             const efil_budget *budget, efil_error *error);
+
+/* ---- Checkpoints ----------------------------------------------------------------------------------- */
+
+/* A checkpoint is the file in which counts and batches save their finished parts. Put it in the budget of one
+ * call, or of several in turn. The same calls in the same order then resume from it, with any number of
+ * threads. A call that the file was not made for fails with EFIL_BAD_INPUT and leaves it untouched. */
+
+/* Reads the file, if there is one. A damaged file is EFIL_BAD_INPUT. */
+efil_status efil_checkpoint_open(const char *path, efil_checkpoint **checkpoint, efil_error *error);
+/* How far the latest call has got. Both are 0 until it has been cut into parts. */
+void efil_checkpoint_progress(const efil_checkpoint *checkpoint, uint64_t *finished, uint64_t *parts);
+/* Saves what the calls have not yet saved, and frees the handle even if that fails. It may be NULL. */
+efil_status efil_checkpoint_close(efil_checkpoint *checkpoint, efil_error *error);
+
+/* ---- Clusters -------------------------------------------------------------------------------------- */
+
+typedef struct efil_message {
+    int sender;
+    const void *bytes; /* valid until the next `receive` */
+    size_t size;
+} efil_message;
+
+/* Processes that share a count or a batch, over a transport that the program supplies.
+ *
+ * The leader, of rank 0, makes its call as usual, and alone gets the answer and keeps the checkpoint. A
+ * follower, once summoned, makes the same call on the same input: it solves parts for as long as the leader
+ * has any, and then fails with EFIL_CANCELLED. The leader waits only for parts that it has handed out, so a
+ * follower may come late, or never.
+ *
+ * The callbacks run on the thread that made the call. None may wait for another process. */
+struct efil_cluster {
+    int rank, size;
+    void *context;
+    /* The leader has begun a job that it may share. */
+    void (*summon)(void *context);
+    /* Messages from one process to another must arrive in order. */
+    efil_status (*send)(void *context, int receiver, const void *bytes, size_t size);
+    /* EFIL_NO if no message has come, and EFIL_CANCELLED once the leader has left. */
+    efil_status (*receive)(void *context, efil_message *message);
+};
+
+/* Gives a budget that leaves its threads or memory at the default one process's share of this machine. */
+void efil_budget_share_machine(efil_budget *budget, int processes);
 
 #pragma GCC visibility pop
 

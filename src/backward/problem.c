@@ -3,10 +3,6 @@
 #include "core/rule.h"
 #include "core/topology.h"
 
-static efil_rect grown(efil_rect rect, int64_t by) {
-    return (efil_rect){rect.left - by, rect.top - by, rect.width + 2 * by, rect.height + 2 * by};
-}
-
 /* Makes a problem whose child is all dead. */
 static efil_status lay_out(efil_problem *problem, const efil_rule *rule, const efil_topology *topology,
                            efil_rect frame, int64_t margin, efil_job *job) {
@@ -16,10 +12,11 @@ static efil_status lay_out(efil_problem *problem, const efil_rule *rule, const e
         if (efil_rule_next(rule, 0))
             return efil_fail(job, EFIL_BAD_INPUT,
                              "a rule with B0 fills the plane; use a bounded grid or a torus");
-        problem->parent = grown(frame, margin < EFIL_MAX_PROBLEM_CELLS ? margin : EFIL_MAX_PROBLEM_CELLS);
-        problem->child = grown(problem->parent, 1);
+        problem->parent =
+            efil_rect_grown(frame, margin < EFIL_MAX_PROBLEM_CELLS ? margin : EFIL_MAX_PROBLEM_CELLS);
+        problem->child = efil_rect_grown(problem->parent, 1);
     } else if (topology->surface == EFIL_PATCH) {
-        problem->parent = grown(frame, 1);
+        problem->parent = efil_rect_grown(frame, 1);
     }
     efil_rect child = problem->child;
     if (((double)child.width + 2) * ((double)child.height + 2) > EFIL_MAX_PROBLEM_CELLS)

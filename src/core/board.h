@@ -52,6 +52,10 @@ efil_box efil_box_of(efil_rect rect);
 /* False if a coordinate is past 2^61. */
 bool efil_box_to_rect(const efil_box *box, efil_rect *rect);
 
+static inline efil_rect efil_rect_grown(efil_rect rect, int64_t by) {
+    return (efil_rect){rect.left - by, rect.top - by, rect.width + 2 * by, rect.height + 2 * by};
+}
+
 static inline bool efil_rect_holds(efil_rect outer, efil_rect inner) {
     return !inner.width || !inner.height ||
            (inner.left >= outer.left && inner.left + inner.width <= outer.left + outer.width &&

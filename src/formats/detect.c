@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { LINE_LOOK = 1 << 11, LONGEST_LOOK = 1 << 24 };
+enum { LINE_LOOK = 1 << 11, LONGEST_LOOK = 1 << 24, MOST_TITLE_LINES = 8 };
 
 /* A look at the lines ahead in a source. */
 typedef struct preview {
@@ -54,10 +54,10 @@ static bool is_rle_body(efil_line line) {
            (end || has_any(runs, "$") || has_any(runs, "0123456789"));
 }
 
-bool efil_rle_header_is_near(efil_source *source, int most_titles) {
+bool efil_rle_header_is_near(efil_source *source) {
     preview ahead = {.source = source};
     efil_line line;
-    for (int titles = 0; titles <= most_titles && next_line(&ahead, &line); titles += *line.at != '#') {
+    for (int titles = 0; titles <= MOST_TITLE_LINES && next_line(&ahead, &line); titles += *line.at != '#') {
         if (efil_is_rle_header(line)) return true;
         if (is_rle_body(line)) break;
     }
@@ -163,7 +163,7 @@ efil_status efil_detect_format(efil_source *source, efil_format *format) {
     preview ahead = {.source = source, .number = source->line};
     clues above = {0};
     efil_line line;
-    for (int titles = 0; !*format && titles <= EFIL_MOST_TITLE_LINES && next_line(&ahead, &line);) {
+    for (int titles = 0; !*format && titles <= MOST_TITLE_LINES && next_line(&ahead, &line);) {
         *format = format_named_by(line);
         const char *foreign = titles || *format ? NULL : foreign_kind(line);
         if (foreign) return efil_fail_at(source->job, line.number, "%s", foreign);

@@ -70,7 +70,7 @@ static efil_status read_head(efil_reading *reading) {
     efil_line line;
     while (!reading->has_size && efil_source_skip_space(source) != EOF) {
         bool is_comment = *source->at == '#';
-        if (!is_comment && !efil_rle_header_is_near(source, EFIL_MOST_TITLE_LINES)) break;
+        if (!is_comment && !efil_rle_header_is_near(source)) break;
         if (!efil_line_read(source, &line)) break;
         if (is_comment)
             EFIL_TRY(read_comment(reading, line));
@@ -182,12 +182,14 @@ static efil_status expect_cells(efil_reading *reading) {
     return efil_canvas_expect(&reading->canvas, reading->width, reading->height);
 }
 
-/* Text after the '!' is free, unless it is another board as efil writes one: after an empty line, a header
- * with only comments above it. */
+/* Text after the '!' is free, and real files have whole patterns in it. Only an empty line and "#CXRLE",
+ * which is how efil writes them, begins another board. */
 static bool another_follows(efil_source *source) {
+    static const char mark[] = "#CXRLE";
     uint64_t line = source->line;
     efil_source_skip_space(source);
-    return source->line >= line + 2 && efil_rle_header_is_near(source, 0);
+    return source->line >= line + 2 && efil_source_fill(source, sizeof mark) >= sizeof mark &&
+           memcmp(source->at, mark, sizeof mark - 1) == 0;
 }
 
 efil_status efil_read_rle(efil_reading *reading) {

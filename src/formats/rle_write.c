@@ -118,8 +118,8 @@ static void write_head(const efil_board *board, const efil_box *frame, efil_outp
     bool has_generation = efil_int_sign(&board->generation);
     bool moved = !efil_topology_is_finite(&board->topology) && (efil_int_sign(&left) || efil_int_sign(&top));
     char text[2][EFIL_INT_TEXT_SIZE];
-    /* Golly honours this line only at the very top. */
-    if (moved || has_generation) {
+    /* Golly honours this line only at the very top. Later, it tells another board from free text. */
+    if (moved || has_generation || output->boards > 1) {
         efil_output_print(output, "#CXRLE Pos=%s,%s", efil_int_format(&left, text[0]),
                           efil_int_format(&top, text[1]));
         if (has_generation)

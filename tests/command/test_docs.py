@@ -7,7 +7,6 @@ import os
 import re
 import shutil
 import subprocess
-import unittest
 from pathlib import Path
 
 from support import EFIL, ROOT, CommandTest
@@ -42,7 +41,6 @@ class Docs(CommandTest):
                 self.assertEqual(shown, result.stdout, command)
         self.assertEqual(status, 0, "the last command failed")
 
-    @unittest.skipUnless((ROOT / "README.md").exists(), "there is no README")
     def test_the_readme(self):
         self.follow("README.md")
 

@@ -16,7 +16,7 @@ static bool aim(efil_matcher *matcher, uint32_t middle) {
     window_set *viable = (window_set *)matcher->viable, any = {0};
     const window_set *rows[EFIL_MAX_WIDTH];
     for (int strip = 0; strip < sieve->count; strip++) {
-        size_t window = efil_window(middle, width, span, sieve->first, strip);
+        size_t window = efil_strip_window(middle, width, span, sieve->first, strip);
         rows[strip] = (const window_set *)(sieve->tables + (((size_t)strip << span) + window) * words);
         __builtin_prefetch(rows[strip]);
     }

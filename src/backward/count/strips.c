@@ -52,8 +52,8 @@ static void allow_values(const solver *solving, size_t layer, int strip) {
     uint32_t free[2], live[2];
     for (size_t i = 0; i < 2; i++) {
         const efil_line *line = &solving->lattice->lines[layer + i];
-        free[i] = efil_window(line->free, width, span, strips->first, strip);
-        live[i] = efil_window(line->live, width, span, strips->first, strip);
+        free[i] = efil_strip_window(line->free, width, span, strips->first, strip);
+        live[i] = efil_strip_window(line->live, width, span, strips->first, strip);
     }
     size_t words = efil_window_words(span);
     uint64_t *table = table_at(strips, layer, strip), *first = table + live[0] * words;

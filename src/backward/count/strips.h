@@ -55,7 +55,7 @@ static inline size_t efil_strips_layer_words(const efil_strips *strips) {
 }
 
 /* What a strip sees of a row. */
-static inline uint32_t efil_window(uint32_t row, int width, int span, int first, int strip) {
+static inline uint32_t efil_strip_window(uint32_t row, int width, int span, int first, int strip) {
     int start = first + strip;
     uint32_t cells = efil_rotate_row(row, start < 0 ? start + width : start, width) & efil_low_bits(span);
     return efil_rotate_row(cells, span - strip % span, span);

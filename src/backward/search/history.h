@@ -92,8 +92,4 @@ uint64_t efil_history_population(const efil_history *history);
 /* A bitmap of the size of history->ancestor. */
 efil_status efil_history_export(const efil_history *history, efil_job *job, efil_bitmap *ancestor);
 
-static inline efil_rect efil_rect_grown(efil_rect rect, int64_t by) {
-    return (efil_rect){rect.left - by, rect.top - by, rect.width + 2 * by, rect.height + 2 * by};
-}
-
 #endif

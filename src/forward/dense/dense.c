@@ -36,7 +36,7 @@ static efil_status make_margin(efil_board *board, int64_t margin, efil_job *job)
     efil_rect box, *frame = &board->frame;
     EFIL_TRY(efil_board_box(board, job, &box));
     if (!box.width) return efil_board_set_frame(board, box, job);
-    efil_rect needed = {box.left - margin, box.top - margin, box.width + 2 * margin, box.height + 2 * margin};
+    efil_rect needed = efil_rect_grown(box, margin);
     if (frame->width > needed.width + SLACK || frame->height > needed.height + SLACK)
         return efil_board_set_frame(board, needed, job);
     int64_t left = words_short(box.left - frame->left, margin),
