@@ -25,7 +25,7 @@ typedef struct batch {
 } batch;
 
 /* Student's interval, on the logarithm, and widened: trials are skewed, with rare high values that a sample
- * often lacks, so both its mean and its spread tend to be low. The widening is fitted to boards with known
+ * often lacks, so both its mean and its spread tend to be low. The widening was checked on boards with known
  * counts. */
 static void set_interval(efil_estimate *estimate, double spread, bool closes) {
     double count = (double)estimate->trials, student = 1.96 + 3 / (count - 1);
