@@ -19,7 +19,8 @@
 
 enum { EFIL_VECTOR_BYTES = EFIL_VECTOR_BITS / 8, EFIL_VECTOR_WORDS = EFIL_VECTOR_BITS / 64 };
 
-typedef uint64_t efil_vector __attribute__((vector_size(EFIL_VECTOR_BYTES)));
+/* The alignment is spelt out so that a 512-bit build from AVX2 instructions can check what AVX-512 needs. */
+typedef uint64_t efil_vector __attribute__((vector_size(EFIL_VECTOR_BYTES), aligned(EFIL_VECTOR_BYTES)));
 typedef uint8_t efil_byte_vector __attribute__((vector_size(EFIL_VECTOR_BYTES)));
 
 /* At any alignment. */
