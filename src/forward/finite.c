@@ -5,8 +5,8 @@
 #include "core/random.h"
 #include "core/rule.h"
 #include "core/tree.h"
-#include "forward/cycle.h"
 #include "forward/engine.h"
+#include "forward/recurrence.h"
 
 enum {
     /* Generations between looks and reports: enough to repay turning a bitmap into slabs and back. */
@@ -28,7 +28,7 @@ typedef struct finite {
     bool forced;      /* the plane engine was asked for by name */
     uint64_t elapsed; /* generations really computed */
     efil_random random;
-    efil_cycle cycle;
+    efil_recurrence cycle;
 } finite;
 
 static double area_of(efil_rect rect) { return (double)rect.width * (double)rect.height; }
@@ -84,7 +84,7 @@ static efil_status move_to_grid(finite *run, efil_job *job) {
 static void close_finite(void *state, efil_job *job) {
     finite *run = state;
     close_inner(run, job);
-    efil_cycle_free(&run->cycle, job);
+    efil_recurrence_free(&run->cycle, job);
     efil_release(job, run);
 }
 
@@ -137,8 +137,8 @@ static efil_status longest_stride(finite *run, efil_job *job, uint64_t *stride) 
 static efil_status look_for_cycle(finite *run, efil_job *job) {
     const efil_board *board = run->board;
     if (!run->on_plane)
-        return efil_cycle_look(&run->cycle, run->elapsed, &board->cells, board->frame.left, board->frame.top,
-                               job);
+        return efil_recurrence_look(&run->cycle, run->elapsed, &board->cells, board->frame.left,
+                                    board->frame.top, job);
     efil_rect box;
     efil_bitmap cells;
     EFIL_TRY(live_box(run, job, &box));
@@ -146,14 +146,14 @@ static efil_status look_for_cycle(finite *run, efil_job *job) {
     EFIL_TRY(run->inner->store(run->state, job, run->on_plane));
     EFIL_TRY(efil_bitmap_new(&cells, box.width, box.height, job));
     efil_board_paint(run->on_plane, box.left, box.top, &cells);
-    efil_status status = efil_cycle_look(&run->cycle, run->elapsed, &cells, box.left, box.top, job);
+    efil_status status = efil_recurrence_look(&run->cycle, run->elapsed, &cells, box.left, box.top, job);
     efil_bitmap_free(&cells, job);
     return status;
 }
 
 static efil_status advance(void *state, const efil_int *generations, efil_job *job) {
     finite *run = state;
-    const efil_cycle *cycle = &run->cycle;
+    const efil_recurrence *cycle = &run->cycle;
     for (efil_int left = *generations;;) {
         if (cycle->period) left = efil_int_of_unsigned(efil_int_divide(&left, cycle->period, NULL));
         uint64_t near_left = efil_int_at_most(&left, UINT64_MAX), stride;

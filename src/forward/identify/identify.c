@@ -154,7 +154,8 @@ static efil_cycle joint_cycle(const efil_fate *fate) {
     for (size_t i = first + 1; i < fate->count; i++) {
         efil_cycle own = fate->objects[i].cycle;
         uint64_t divisor = common_divisor(joint.period, own.period);
-        if (own.period / divisor > LONGEST_LIMIT / joint.period) return (efil_cycle){0};
+        if (!joint.period || !divisor || own.period / divisor > LONGEST_LIMIT / joint.period)
+            return (efil_cycle){0};
         int64_t rounds = (int64_t)(own.period / divisor), own_rounds = (int64_t)(joint.period / divisor);
         joint = (efil_cycle){joint.period * (uint64_t)rounds, joint.dx * rounds, joint.dy * rounds};
         if (joint.dx != own.dx * own_rounds || joint.dy != own.dy * own_rounds) return (efil_cycle){0};

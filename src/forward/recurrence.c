@@ -1,4 +1,4 @@
-#include "forward/cycle.h"
+#include "forward/recurrence.h"
 
 #include "core/memory.h"
 #include "core/random.h"
@@ -17,8 +17,8 @@ static uint64_t hash_of(const efil_bitmap *cells, int64_t left, int64_t top) {
     return hash;
 }
 
-efil_status efil_cycle_look(efil_cycle *cycle, uint64_t generation, const efil_bitmap *cells, int64_t left,
-                            int64_t top, efil_job *job) {
+efil_status efil_recurrence_look(efil_recurrence *cycle, uint64_t generation, const efil_bitmap *cells,
+                                 int64_t left, int64_t top, efil_job *job) {
     if (generation < cycle->due) return EFIL_OK;
     if (generation == cycle->due && left == cycle->suspect_left && top == cycle->suspect_top &&
         efil_bitmap_equal(cells, &cycle->suspect))
@@ -41,7 +41,7 @@ efil_status efil_cycle_look(efil_cycle *cycle, uint64_t generation, const efil_b
     return efil_bitmap_copy(cells, job, &cycle->suspect);
 }
 
-void efil_cycle_free(efil_cycle *cycle, efil_job *job) {
+void efil_recurrence_free(efil_recurrence *cycle, efil_job *job) {
     efil_bitmap_free(&cycle->suspect, job);
     efil_release(job, cycle->sightings);
 }

@@ -3,13 +3,13 @@
  * If the looks come at irregular times, the gaps between them soon include a multiple of any period. A
  * repeated hash is only a suspicion: the state is then copied, and must come back exactly after that gap
  * again. */
-#ifndef EFIL_FORWARD_CYCLE_H
-#define EFIL_FORWARD_CYCLE_H
+#ifndef EFIL_FORWARD_RECURRENCE_H
+#define EFIL_FORWARD_RECURRENCE_H
 
 #include "core/bitmap.h"
 
 /* Zeroed, it has seen nothing. */
-typedef struct efil_cycle {
+typedef struct efil_recurrence {
     uint64_t period; /* a multiple of the true one; 0 until it is proved */
     uint64_t due;    /* the generation at which a suspicion needs its next look; 0 if there is none */
 
@@ -17,11 +17,11 @@ typedef struct efil_cycle {
     efil_bitmap suspect;
     int64_t suspect_left, suspect_top;
     struct efil_sighting *sightings;
-} efil_cycle;
+} efil_recurrence;
 
 /* Shows it the cells, whose top-left is (left, top), at a generation above 0 and above the last one shown. */
-efil_status efil_cycle_look(efil_cycle *cycle, uint64_t generation, const efil_bitmap *cells, int64_t left,
-                            int64_t top, efil_job *job);
-void efil_cycle_free(efil_cycle *cycle, efil_job *job);
+efil_status efil_recurrence_look(efil_recurrence *cycle, uint64_t generation, const efil_bitmap *cells,
+                                 int64_t left, int64_t top, efil_job *job);
+void efil_recurrence_free(efil_recurrence *cycle, efil_job *job);
 
 #endif
