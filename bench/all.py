@@ -6,11 +6,12 @@ import sys
 
 from harness import ROOT
 
+NOT_BENCHMARKS = ("all", "checkpoint_file", "harness")
 TARGET = re.compile(r"target .* \[([0-9.]+)\]")
 
 
 def main() -> int:
-    scripts = [path for path in sorted((ROOT / "bench").glob("*.py")) if path.stem not in ("all", "harness")]
+    scripts = [path for path in sorted((ROOT / "bench").glob("*.py")) if path.stem not in NOT_BENCHMARKS]
     ranked, failed = [], False
     for script in scripts:
         if sys.argv[1:] and script.stem not in sys.argv[1:]:

@@ -5,20 +5,13 @@
  *
  * SIMD is a number from efil_simd. Each trial is a fresh soup, run for too few generations to be skipped as
  * periodic, so every update is computed. */
-#include <efil.h>
+#include "core/job.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 static const double SECONDS = 0.15;
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
 
 /* The logic limit that this core would have if its AVX2 units took three inputs of 512 bits. */
 static double logic_limit(void) {
@@ -26,13 +19,13 @@ static double logic_limit(void) {
 #ifdef __x86_64__
     enum { CHAINS = 14, ROUNDS = 5000000 };
     for (int trial = 0; trial < 20 && efil_simd_available(EFIL_SIMD_AVX2); trial++) {
-        double start = now();
+        double start = efil_now();
         for (int round = 0; round < ROUNDS; round++)
             __asm__ volatile(
                 ".irp n,2,3,4,5,6,7,8,9,10,11,12,13,14,15\n vpxor %%ymm0, %%ymm\\n, %%ymm\\n\n .endr" ::
                     : "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11",
                       "xmm12", "xmm13", "xmm14", "xmm15");
-        double rate = (double)CHAINS * ROUNDS / (now() - start) * 512 / 9;
+        double rate = (double)CHAINS * ROUNDS / (efil_now() - start) * 512 / 9;
         if (rate > best) best = rate;
     }
 #endif
@@ -47,9 +40,9 @@ static efil_status time_trial(efil_board *board, const efil_int *generations, co
     /* A short first call leaves the engine's buffers mapped, as they are for all but the start of a run. */
     efil_int warm_up = efil_int_of(efil_int_to_double(generations) < 12 ? 1 : 12);
     status = efil_run_advance(run, &warm_up, budget, error);
-    double start = now();
+    double start = efil_now();
     if (status == EFIL_OK) status = efil_run_advance(run, generations, budget, error);
-    *seconds = now() - start;
+    *seconds = efil_now() - start;
     efil_run_free(run);
     return status;
 }
@@ -65,8 +58,8 @@ int main(int argc, char **argv) {
     efil_budget budget = {.simd = (efil_simd)strtol(argv[5], NULL, 10),
                           .threads = (int)strtol(argv[6], NULL, 10)};
     efil_int generations = efil_int_of(strtoll(argv[7], NULL, 10));
-    double best = 1e9, start = now();
-    for (uint64_t seed = 0; seed < 2 || now() - start < SECONDS; seed++) {
+    double best = 1e9, start = efil_now();
+    for (uint64_t seed = 0; seed < 2 || efil_now() - start < SECONDS; seed++) {
         efil_board *board;
         efil_error error;
         double seconds;
