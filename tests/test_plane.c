@@ -99,6 +99,29 @@ static void engines_match_the_plain_stepper(void **unused) {
     }
 }
 
+/* Enough windows for vectors to take several at once, and sparse enough for their heights to differ. */
+static void every_instruction_set_steps_many_windows(void **unused) {
+    (void)unused;
+    const char *rules[] = {"B3/S23", "B368/S245", "B37/S2-i34q"};
+    for (uint64_t seed = 0; seed < 6; seed++) {
+        efil_random random = {seed};
+        efil_board *board =
+            random_board(&random, 500, 400, seed % 2 ? 0.3 : 0.04, rules[seed / 2], EFIL_PLANE);
+        efil_board *expected = copy_of(board);
+        reference_step(expected, 24 + seed);
+        for (efil_simd simd = EFIL_SIMD_SCALAR; simd <= EFIL_SIMD_NEON; simd++)
+            for (int i = 0; i < 2 && efil_simd_available(simd); i++) {
+                efil_run *run = run_of(board, ENGINES[i]);
+                advance(run, efil_int_of_unsigned(24 + seed), &(efil_budget){.simd = simd});
+                if (!same_cells(board_of(run), expected))
+                    fail_msg("seed %d, set %d, engine %d", (int)seed, simd, ENGINES[i]);
+                efil_run_free(run);
+            }
+        efil_board_free(board);
+        efil_board_free(expected);
+    }
+}
+
 /* Takes the board. The tiles on one thread are the yardstick. */
 static void assert_agrees(efil_board *board, efil_engine engine, efil_budget budget, int64_t generations,
                           int legs) {
@@ -257,6 +280,7 @@ static void engines_survive_failed_allocations(void **unused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(engines_match_the_plain_stepper),
+        cmocka_unit_test(every_instruction_set_steps_many_windows),
         cmocka_unit_test(engines_agree_on_long_runs),
         cmocka_unit_test(threads_change_nothing),
         cmocka_unit_test(hashlife_stays_within_its_memory),

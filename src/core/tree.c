@@ -9,31 +9,12 @@ static size_t item_size(int level) {
     return level == EFIL_LEAF_LEVEL ? sizeof(efil_leaf) : sizeof(efil_branch);
 }
 
-static size_t slots_for(size_t capacity) { return capacity + capacity / 2 + 1; }
+static size_t slots_for(size_t capacity) {
+    return (capacity + capacity / 2 + EFIL_BUCKET_SLOTS) / EFIL_BUCKET_SLOTS * EFIL_BUCKET_SLOTS;
+}
 
 size_t efil_layer_bytes(int level, size_t capacity) {
     return capacity * item_size(level) + slots_for(capacity) * sizeof(uint32_t);
-}
-
-static uint64_t leaf_hash(const efil_leaf *cells) {
-    uint64_t words[sizeof *cells / 8], sum = 0, key = 0x9E3779B97F4A7C15;
-    memcpy(words, cells, sizeof words);
-#pragma GCC unroll 8
-    for (size_t i = 0; i < sizeof *cells / 8; i += 2, key *= 0xA0761D6478BD642F)
-        sum += efil_fold_product(words[i] ^ key, words[i + 1] ^ key * 0xD6E8FEB86659FD93);
-    return efil_fold_product(sum, 0x9E3779B97F4A7C15);
-}
-
-efil_node efil_layer_intern_leaf(efil_layer *layer, const efil_leaf *cells) {
-    uint64_t hash = leaf_hash(cells);
-    uint32_t slot = efil_layer_home(layer, hash), tag = efil_layer_tag(layer, hash);
-    for (; layer->slots[slot]; slot = efil_layer_next_slot(layer, slot)) {
-        efil_node leaf = layer->slots[slot] ^ tag;
-        if (leaf <= layer->node_mask && !memcmp(&layer->leaves[leaf], cells, sizeof *cells)) return leaf;
-    }
-    layer->leaves[layer->count] = *cells;
-    layer->slots[slot] = tag | layer->count;
-    return layer->count++;
 }
 
 /* In batches, so that the cache misses of one overlap. */
@@ -41,16 +22,18 @@ static void fill_slots(efil_layer *layer, int level) {
     enum { BATCH = 32 };
     for (efil_node first = 0; first < layer->count; first += BATCH) {
         uint32_t count = layer->count - first < BATCH ? layer->count - first : BATCH;
-        uint64_t hashes[BATCH];
+        uint32_t hashes[BATCH];
         for (uint32_t i = 0; i < count; i++) {
-            hashes[i] = level == EFIL_LEAF_LEVEL ? leaf_hash(&layer->leaves[first + i])
+            hashes[i] = level == EFIL_LEAF_LEVEL ? efil_leaf_hash(&layer->leaves[first + i])
                                                  : efil_quad_hash(layer->branches[first + i].quad);
-            __builtin_prefetch(&layer->slots[efil_layer_home(layer, hashes[i])]);
+            __builtin_prefetch(efil_layer_home(layer, hashes[i]));
         }
         for (uint32_t i = 0; i < count; i++) {
-            uint32_t slot = efil_layer_home(layer, hashes[i]);
-            while (layer->slots[slot]) slot = efil_layer_next_slot(layer, slot);
-            layer->slots[slot] = efil_layer_tag(layer, hashes[i]) | (first + i);
+            uint32_t *bucket = efil_layer_home(layer, hashes[i]);
+            unsigned free;
+            while (!(free = efil_bucket_match(layer, bucket, 0)))
+                bucket = efil_layer_next_bucket(layer, bucket);
+            bucket[__builtin_ctz(free)] = EFIL_LAYER_TAG(layer, hashes[i]) | (first + i);
         }
     }
 }
@@ -67,7 +50,7 @@ efil_status efil_layer_resize(efil_layer *layer, int level, size_t capacity, efi
     /* A fresh page that is read before it is written faults twice. */
     layer->slots = memset(slots, 0, slots_for(capacity) * sizeof *slots);
     layer->capacity = (uint32_t)capacity;
-    layer->slot_count = (uint32_t)slots_for(capacity);
+    layer->bucket_count = (uint32_t)(slots_for(capacity) / EFIL_BUCKET_SLOTS);
     layer->node_mask = UINT32_MAX >> __builtin_clz(layer->capacity - 1);
     fill_slots(layer, level);
     return EFIL_OK;
@@ -122,13 +105,13 @@ static efil_status make_room(efil_tree *tree, int level, efil_job *job) {
 
 efil_status efil_tree_add_leaf(efil_tree *tree, const efil_leaf *cells, efil_job *job, efil_node *leaf) {
     EFIL_TRY(make_room(tree, EFIL_LEAF_LEVEL, job));
-    *leaf = efil_layer_intern_leaf(&tree->layers[EFIL_LEAF_LEVEL], cells);
+    *leaf = efil_layer_intern_leaf(&tree->layers[EFIL_LEAF_LEVEL], cells, efil_leaf_hash(cells));
     return EFIL_OK;
 }
 
 efil_status efil_tree_join(efil_tree *tree, int level, efil_quad quad, efil_job *job, efil_node *node) {
     EFIL_TRY(make_room(tree, level, job));
-    *node = efil_layer_intern(&tree->layers[level], quad, efil_quad_hash(quad));
+    *node = efil_layer_intern_quad(&tree->layers[level], &quad, efil_quad_hash(quad));
     return EFIL_OK;
 }
 

@@ -42,7 +42,7 @@ typedef struct efil_layer {
         void *items;
     };
     uint32_t *slots;
-    uint32_t count, capacity, slot_count, node_mask;
+    uint32_t count, capacity, bucket_count, node_mask;
 } efil_layer;
 
 typedef struct efil_tree {

@@ -91,19 +91,28 @@ EFIL_INLINE efil_vector efil_look_up_bytes(const uint8_t table[16], efil_vector 
 }
 #endif
 
-/* Each word moved to the next higher or lower place, and the one at the end to the other end. */
+/* Shuffles. UP and DOWN move each word to the next higher or lower place, and the one at the end to the other
+ * end. ZIP alternates the words of two vectors' low or high halves. */
 #if EFIL_VECTOR_BITS == 512
 #define EFIL_WORDS_UP 7, 0, 1, 2, 3, 4, 5, 6
 #define EFIL_WORDS_DOWN 1, 2, 3, 4, 5, 6, 7, 0
+#define EFIL_ZIP_LOW 0, 8, 1, 9, 2, 10, 3, 11
+#define EFIL_ZIP_HIGH 4, 12, 5, 13, 6, 14, 7, 15
 #elif EFIL_VECTOR_BITS == 256
 #define EFIL_WORDS_UP 3, 0, 1, 2
 #define EFIL_WORDS_DOWN 1, 2, 3, 0
+#define EFIL_ZIP_LOW 0, 4, 1, 5
+#define EFIL_ZIP_HIGH 2, 6, 3, 7
 #elif EFIL_VECTOR_BITS == 128
 #define EFIL_WORDS_UP 1, 0
 #define EFIL_WORDS_DOWN 1, 0
+#define EFIL_ZIP_LOW 0, 2
+#define EFIL_ZIP_HIGH 1, 3
 #else
 #define EFIL_WORDS_UP 0
 #define EFIL_WORDS_DOWN 0
+#define EFIL_ZIP_LOW 0
+#define EFIL_ZIP_HIGH 1
 #endif
 
 EFIL_INLINE efil_vector efil_rotate_up(efil_vector vector) {
@@ -111,6 +120,22 @@ EFIL_INLINE efil_vector efil_rotate_up(efil_vector vector) {
 }
 EFIL_INLINE efil_vector efil_rotate_down(efil_vector vector) {
     return __builtin_shufflevector(vector, vector, EFIL_WORDS_DOWN);
+}
+
+/* Word j of vector i becomes word i of vector j. The two may be the same array. */
+EFIL_INLINE void efil_transpose_words(const efil_vector *from, efil_vector *to) {
+    enum { WORDS = EFIL_VECTOR_WORDS, HALF = WORDS / 2 };
+    efil_vector rounds[4][WORDS];
+    int round = 0;
+#pragma GCC unroll 3
+    for (; 1 << round < WORDS; from = rounds[round++])
+#pragma GCC unroll 4
+        for (ptrdiff_t i = 0; i < HALF; i++) {
+            rounds[round][2 * i] = __builtin_shufflevector(from[i], from[i + HALF], EFIL_ZIP_LOW);
+            rounds[round][2 * i + 1] = __builtin_shufflevector(from[i], from[i + HALF], EFIL_ZIP_HIGH);
+        }
+#pragma GCC unroll 8
+    for (int i = 0; i < WORDS; i++) to[i] = from[i];
 }
 
 EFIL_INLINE bool efil_any(efil_vector vector) {

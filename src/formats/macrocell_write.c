@@ -32,7 +32,7 @@ static bool is_empty(efil_quad quad) {
 }
 
 static entry *find(const macrocell *file, int level, efil_quad key) {
-    size_t slot = (efil_quad_hash(key) >> 32) + (unsigned)level * 0x9E3779B9U;
+    size_t slot = efil_quad_hash(key) + (unsigned)level * 0x9E3779B9U;
     for (;; slot++) {
         entry *found = &file->table[slot & (file->slots - 1)];
         if (!found->number || (found->level == level && !memcmp(&found->key, &key, sizeof key))) return found;

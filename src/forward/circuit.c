@@ -23,6 +23,15 @@ static void fill_terms(const efil_rule *rule, efil_circuit *circuit) {
         }
 }
 
+static void fill_outcomes(const efil_rule *rule, efil_circuit *circuit) {
+    for (unsigned cells = 0; cells < EFIL_NEIGHBOURHOODS; cells++) {
+        unsigned mirrored = (cells & 0222) | (cells & 0111) << 2 | (cells & 0444) >> 2;
+        unsigned next = efil_rule_next(rule, mirrored);
+        circuit->outcomes[0][cells % 64] |= (uint8_t)(next << cells / 64);
+        circuit->outcomes[1][cells / 8] |= (uint8_t)(next << cells % 8);
+    }
+}
+
 /* Halves the table once for each cell, keeping one node for each distinct pair of outcomes. */
 static efil_circuit table_circuit(const efil_rule *rule) {
     efil_circuit circuit = {.kind = EFIL_CIRCUIT_TABLE};
@@ -47,6 +56,7 @@ static efil_circuit table_circuit(const efil_rule *rule) {
     }
     circuit.result = outcomes[0];
     fill_terms(rule, &circuit);
+    fill_outcomes(rule, &circuit);
     return circuit;
 }
 

@@ -28,6 +28,9 @@ typedef struct efil_circuit {
      * one if both are. */
     uint8_t terms[2][4][16];
 
+    /* The same bytes, whole, for looking up 64 at once. Here a row's leftmost cell is its lowest bit. */
+    uint8_t outcomes[2][64];
+
     /* TABLE elsewhere: a binary decision diagram. Slots 0 and 1 are the constants. The nodes that test bit i
      * of the neighbourhood fill the slots up to level_end[i], each choosing between two earlier slots. */
     uint8_t level_end[9], result;

@@ -39,6 +39,11 @@ EFIL_INLINE efil_row efil_row_of(efil_vector left, efil_vector centre, efil_vect
                                               : efil_majority(left, centre, right)};
 }
 
+/* Where each word is 64 cells side by side. */
+EFIL_INLINE efil_row efil_row_of_words(efil_vector cells) {
+    return efil_row_of(cells << 1, cells, cells >> 1);
+}
+
 /* B3/S23 for a cell of `upper` or `lower`, whose third row is `outer`. What depends on those two rows alone
  * is computed once for both, so a cell costs 6 three-input or 12 two-input operations after its row's sum. A
  * search found these circuits, and their wires have no plain meaning; a test tries every input. */

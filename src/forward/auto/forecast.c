@@ -11,12 +11,16 @@ enum { MOST_SAMPLES = 48 };
 
 /* The dense engine steps a margin round the box too, and keeps a few copies of it all. */
 enum { DENSE_MARGIN = 64, DENSE_COPIES = 4 };
-static const double DENSE_TO_WINDOW = 0.9; /* its cost for a cell, to a window's */
+
+/* Its cost for a cell, to a window's. */
+static double dense_to_window(efil_circuit_kind kind, const efil_job *job) {
+    return job->budget.simd == EFIL_SIMD_AVX512 && kind != EFIL_CIRCUIT_TABLE ? 0.6 : 0.9;
+}
 
 double efil_dense_rate(efil_circuit_kind kind, efil_rect box, efil_job *job) {
     double cells = ((double)box.width + 2 * DENSE_MARGIN) * ((double)box.height + 2 * DENSE_MARGIN);
     if (cells > 0x1p18 && cells / 8 * DENSE_COPIES > (double)efil_memory_left(job)) return INFINITY;
-    return cells / EFIL_WINDOW_SIDE * efil_row_cost(kind) * DENSE_TO_WINDOW /
+    return cells / EFIL_WINDOW_SIDE * efil_row_cost(kind) * dense_to_window(kind, job) /
            efil_tiles_threads(cells / (EFIL_TILE_SIDE * EFIL_TILE_SIDE), job);
 }
 

@@ -8,7 +8,7 @@
 
 static const double MOVING_COST = 1200;   /* to take a tile or a leaf from one engine to another */
 static const double LEARNING_COST = 3000; /* for HashLife to learn that one is at rest */
-static const double NOVELTY_FACTOR = 2.5; /* HashLife's cost for new windows, to the tiles' */
+static const double NOVELTY_FACTOR = 2.0; /* HashLife's cost for new windows, to the tiles' */
 static const double CLEAR_GAIN = 1.2;     /* a smaller one is not worth a change */
 static const double CLEAR_LOSS = 1.45;    /* a smaller one is not worth forgetting what HashLife has learnt */
 static const double LEAST_SHARING = 6;    /* leaves for each distinct one in a repetitive pattern */

@@ -11,7 +11,7 @@
 enum { COPIED_BYTES = 1 << 18, BLOCK_HEADERS = 256 };
 
 /* Below this capacity a level grows fourfold, to save rebuilding its table. */
-enum { SMALL_CAPACITY = 1 << 12 };
+enum { SMALL_CAPACITY = 1 << 15 };
 
 /* Whether growing takes no more than one `share` of the memory that is left. */
 static bool affordable(efil_job *job, size_t old_bytes, size_t new_bytes, size_t share) {
@@ -105,7 +105,7 @@ static efil_status collect(efil_hashlife *life) {
     }
     for (int level = EFIL_LEAF_LEVEL; level <= tree->top_level; level++) {
         efil_layer *layer = &tree->layers[level];
-        size_t trimmed = layer->count + layer->count / 8 + EFIL_HASHLIFE_PARTS;
+        size_t trimmed = layer->count + layer->count / 8 + 5 * life->batch;
         EFIL_TRY(efil_layer_resize(layer, level, trimmed < layer->capacity ? trimmed : layer->capacity,
                                    life->job));
     }

@@ -2,8 +2,14 @@
 #include "forward/hashlife/hashlife.h"
 
 #include "core/integer.h"
+#include "core/memory.h"
 #include "core/tree_layer.h"
 #include "forward/engine.h"
+
+/* Large batches overlap more cache misses, but only low levels fill them, and they take memory. */
+enum { SMALL_BATCH = 32, HIGHEST_BUSY_LEVEL = 16, AMPLE_MEMORY = 16 << 20 };
+_Static_assert(SMALL_BATCH % EFIL_LOOKUP_GROUP == 0 && EFIL_HASHLIFE_BATCH % EFIL_LOOKUP_GROUP == 0,
+               "a lookup's last group must fit a batch's arrays");
 
 static void close_hashlife(void *state, efil_job *job) {
     efil_hashlife *life = state;
@@ -21,6 +27,7 @@ static efil_status open_hashlife(efil_board *board, efil_job *job, void **state)
     if (!life) return efil_failure(job);
     life->circuit = efil_circuit_of(&board->rule);
     life->job = job;
+    life->batch = efil_memory_left(job) < AMPLE_MEMORY ? SMALL_BATCH : EFIL_HASHLIFE_BATCH;
     life->frame_count = EFIL_BLOCK_LEVEL;
     life->tree = board->tree;
     board->tree = NULL;
@@ -36,7 +43,7 @@ static void move_corner(efil_tree *tree, int exponent, bool inwards) {
 }
 
 static efil_node join(efil_tree *tree, int level, efil_quad quad) {
-    return efil_layer_intern(&tree->layers[level], quad, efil_quad_hash(quad));
+    return efil_layer_intern_quad(&tree->layers[level], &quad, efil_quad_hash(quad));
 }
 
 /* Makes the root the middle of one twice as wide. */
@@ -79,13 +86,27 @@ static efil_status narrow_root(efil_hashlife *life) {
     }
 }
 
+static efil_frame *new_frame(size_t batch, efil_job *job) {
+    size_t room = 9 * batch;
+    efil_frame *frame =
+        efil_alloc(job, 1, sizeof *frame + room * (sizeof(efil_wait) + 4 * sizeof(efil_node)));
+    if (!frame) return NULL;
+    frame->batch = (uint32_t)batch;
+    frame->parts = (efil_node *)(frame->waiting + room);
+    frame->futures = frame->parts + room;
+    frame->unknown = frame->futures + room;
+    frame->found = frame->unknown + room;
+    return frame;
+}
+
 static efil_status reach_frames(efil_hashlife *life) {
     int count = life->tree->level + 1;
     if (count <= life->frame_count) return EFIL_OK;
     efil_frame **frames = efil_resize(life->job, life->frames, (size_t)count, sizeof(efil_frame *));
     if (!frames) return efil_failure(life->job);
     for (life->frames = frames; life->frame_count < count; life->frame_count++) {
-        frames[life->frame_count] = efil_alloc(life->job, 1, sizeof(efil_frame));
+        frames[life->frame_count] =
+            new_frame(life->frame_count <= HIGHEST_BUSY_LEVEL ? life->batch : SMALL_BATCH, life->job);
         if (!frames[life->frame_count]) return efil_failure(life->job);
     }
     return EFIL_OK;
@@ -111,13 +132,12 @@ static efil_status advance_hashlife(void *state, const efil_int *generations, ef
     efil_hashlife *life = state;
     efil_tree *tree = life->tree;
     if (!tree->root) return EFIL_OK;
-    life->leaf_middle = EFIL_SIMD_PICK(efil_leaf_middle, job->budget.simd);
     life->steps++;
     set_step(life, generations);
     int for_time = (int)efil_int_bit_length(generations) + 3, for_space = tree->level + 2;
     while (tree->level < for_time || tree->level < for_space) EFIL_TRY(widen_root(life));
     EFIL_TRY(reach_frames(life));
-    EFIL_TRY(efil_hashlife_step_root(life));
+    EFIL_TRY(EFIL_SIMD_PICK(efil_hashlife_step_root, job->budget.simd)(life));
     move_corner(tree, tree->level - 1, true);
     return narrow_root(life);
 }

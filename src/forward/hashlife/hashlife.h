@@ -5,55 +5,66 @@
 #define EFIL_FORWARD_HASHLIFE_H
 
 #include "core/tree.h"
-#include "forward/window.h"
+#include "forward/window/window.h"
 
-enum { EFIL_HASHLIFE_BATCH = 32, EFIL_HASHLIFE_PARTS = 9 * EFIL_HASHLIFE_BATCH };
+enum { EFIL_HASHLIFE_BATCH = 256 }; /* the largest */
 
 /* A memo is 0 while a future is unknown, and then its number plus 1. In between, it is this bit and a place
  * in a frame's `unknown`. */
 #define EFIL_MEMO_LISTED (UINT32_C(1) << 31)
 
+typedef struct efil_wait {
+    uint16_t part, place;
+} efil_wait;
+
 /* The recursion is inside at most one batch of each level. What it holds there is kept here, where the
- * collector can find and renumber it. */
+ * collector can find and renumber it. Each array has room for nine times the batch. */
 typedef struct efil_frame {
-    uint32_t future_count, unknown_count;
+    uint32_t batch, future_count, unknown_count;
     uint32_t *briefs; /* memos, by node of this level */
     size_t brief_count;
-    efil_node parts[EFIL_HASHLIFE_PARTS];   /* of the level below; these are not held */
-    efil_node futures[EFIL_HASHLIFE_PARTS]; /* theirs */
-    efil_node unknown[EFIL_HASHLIFE_PARTS]; /* the distinct parts whose futures have to be found */
-    efil_node found[EFIL_HASHLIFE_PARTS];   /* those futures */
-    struct {
-        uint16_t part, place;
-    } waiting[EFIL_HASHLIFE_PARTS];
+    efil_node *parts;   /* of the level below; these are not held */
+    efil_node *futures; /* theirs */
+    efil_node *unknown; /* the distinct parts whose futures have to be found */
+    efil_node *found;   /* those futures */
+    efil_wait waiting[];
 } efil_frame;
-
-/* The middle of four leaves, 0 to 16 generations on. Returns whether it has live cells. */
-typedef bool efil_middle_function(efil_window *window, const efil_circuit *circuit, const efil_leaf *leaves,
-                                  efil_quad block, int generations, efil_leaf *middle);
-EFIL_SIMD_DECLARE(efil_middle_function, efil_leaf_middle);
 
 typedef struct efil_hashlife {
     efil_window window;
     efil_circuit circuit;
-    efil_middle_function *leaf_middle;
     efil_job *job;
     efil_tree *tree;
     efil_frame **frames; /* by level, from a block's to below `frame_count` */
     int frame_count;
-    efil_int step;         /* the length of step that the brief futures are for */
-    int lowest_bit;        /* of `step` */
-    uint64_t found, steps; /* how many futures have been computed, and for how many calls */
+    size_t batch;                   /* the largest of any frame */
+    efil_int step;                  /* the length of step that the brief futures are for */
+    int lowest_bit;                 /* of `step` */
+    uint64_t found, batches, steps; /* how many futures have been computed, in how many batches and calls */
 } efil_hashlife;
 
 /* What the run has cost so far, in about nanoseconds. */
 static inline double efil_hashlife_work(const efil_hashlife *life) {
-    enum { FUTURE_COST = 170, STEP_COST = 8000 };
-    return (double)(life->window.work + FUTURE_COST * life->found + STEP_COST * life->steps);
+    enum { FUTURE_COST = 120, BATCH_COST = 200, STEP_COST = 8000 };
+    return (double)(life->window.work + FUTURE_COST * life->found + BATCH_COST * life->batches +
+                    STEP_COST * life->steps);
 }
 
 /* Replaces the root by its brief future. */
-efil_status efil_hashlife_step_root(efil_hashlife *life);
+typedef efil_status efil_root_function(efil_hashlife *life);
+EFIL_SIMD_DECLARE(efil_root_function, efil_hashlife_step_root);
+
+/* Finds or adds up to five batches of nodes, for which the layer must have room. Both arrays are used in
+ * whole groups: what fills the last group of quads does not matter, and its nodes are then any that exist. */
+enum { EFIL_LOOKUP_GROUP = 8 };
+typedef void efil_lookup_function(efil_layer *layer, const efil_quad *quads, size_t count, efil_node *nodes);
+EFIL_SIMD_DECLARE(efil_lookup_function, efil_hashlife_look_up);
+
+/* The middles of up to a batch of squares of four leaves, 0 to 16 generations on. The leaves' layer must have
+ * room for them. */
+typedef void efil_leaves_function(efil_hashlife *life, const efil_quad *blocks, size_t count, int generations,
+                                  efil_node *middles);
+EFIL_SIMD_DECLARE(efil_leaves_function, efil_hashlife_advance_leaves);
 
 /* These may collect garbage, which renumbers every node. They return false if the job fails. */
 bool efil_hashlife_grow_layer(efil_hashlife *life, int level, size_t room);

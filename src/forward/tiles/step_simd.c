@@ -1,73 +1,115 @@
 #include "forward/tiles/tiles.h"
 
 #include "core/random.h"
+#include "forward/window/abreast.h"
 
-enum { SIDE = EFIL_TILE_SIDE, MARGIN = EFIL_TILE_MARGIN };
+enum { SIDE = EFIL_TILE_SIDE, MARGIN = EFIL_TILE_MARGIN, WORDS = EFIL_VECTOR_WORDS };
 
-static uint64_t fingerprint_of(const uint64_t *rows) {
+/* A vector of the rows of a tile's window, from `y` down. */
+EFIL_INLINE efil_vector read_rows(const efil_tiles *plane, const efil_tile *tile, int y) {
+    int band = (y >= MARGIN) + (y >= MARGIN + SIDE), row = y + SIDE - MARGIN - band * SIDE;
+    const uint32_t *three = tile->around[band];
+    return efil_load(plane->tiles[three[0]].rows[plane->present] + row) >> SIDE |
+           efil_load(plane->tiles[three[1]].rows[plane->present] + row) |
+           efil_load(plane->tiles[three[2]].rows[plane->present] + row) << SIDE;
+}
+
+static uint64_t fingerprint_of(const efil_tiles *plane, const efil_tile *tile) {
     efil_vector sum = {0}, sum_of_sums = {0};
 #pragma GCC unroll 16
-    for (int y = 0; y < EFIL_WINDOW_SIDE; y += EFIL_VECTOR_WORDS) {
-        sum += efil_load(rows + y);
+    for (int y = 0; y < EFIL_WINDOW_SIDE; y += WORDS) {
+        sum += read_rows(plane, tile, y);
         sum_of_sums += sum;
     }
     efil_vector both = sum ^ (sum_of_sums << 29 | sum_of_sums >> 35);
     uint64_t fingerprint = 0;
-    for (int i = 0; i < EFIL_VECTOR_WORDS; i++)
-        fingerprint += (both[i] ^ both[i] >> 32) * efil_mix((uint64_t)i + 1);
+#pragma GCC unroll 8
+    for (int i = 0; i < WORDS; i++) fingerprint += (both[i] ^ both[i] >> 32) * efil_mix((uint64_t)i + 1);
     return efil_mix(fingerprint);
 }
 
-/* Fills window rows from `at` on with rows of three tiles side by side. Returns a bit for each that is live.
- */
-EFIL_INLINE uint64_t gather(const efil_tiles *plane, const uint32_t three[3], efil_rows range,
-                            uint64_t *window, int at) {
-    const uint64_t *west = plane->tiles[three[0]].rows[plane->present];
-    const uint64_t *middle = plane->tiles[three[1]].rows[plane->present];
-    const uint64_t *east = plane->tiles[three[2]].rows[plane->present];
+/* A tile that is about to be stepped. */
+typedef struct task {
+    efil_tile *tile;
+    efil_change *change;
+    efil_rows awake; /* in whole vectors */
+} task;
+
+/* The result's vectors of rows lie `pitch` words apart. */
+EFIL_INLINE void write_rows(const efil_tiles *plane, task job, const uint64_t *result, ptrdiff_t pitch) {
+    const uint64_t *present = job.tile->rows[plane->present];
+    uint64_t *next = job.tile->rows[!plane->present], rows = 0, all_columns = 0;
+    efil_vector columns = {0};
+    for (int y = job.awake.first; y < job.awake.end; y += WORDS, result += pitch) {
+        efil_vector cells = efil_load(result) & EFIL_TILE_COLUMNS, changed = cells ^ efil_load(present + y);
+        efil_store(next + y, cells);
+        rows |= efil_live_words(changed) << y;
+        columns |= changed;
+    }
+#pragma GCC unroll 8
+    for (int i = 0; i < WORDS; i++) all_columns |= columns[i];
+    job.change->rows = rows;
+    job.change->columns = all_columns;
+}
+
+/* Returns a bit for each row that is live. */
+static uint64_t fill_window(const efil_tiles *plane, const efil_tile *tile, uint64_t *restrict rows) {
     uint64_t live = 0;
-#pragma GCC unroll 12
-    for (int y = range.first; y < range.end; y += EFIL_VECTOR_WORDS, at += EFIL_VECTOR_WORDS) {
-        efil_vector cells = efil_load(west + y) >> SIDE | efil_load(middle + y) | efil_load(east + y) << SIDE;
-        efil_store(window + at, cells);
-        live |= efil_live_words(cells) << at;
+#pragma GCC unroll 16
+    for (int y = 0; y < EFIL_WINDOW_SIDE; y += WORDS) {
+        efil_vector cells = read_rows(plane, tile, y);
+        *(efil_vector *)(rows + y) = cells;
+        live |= efil_live_words(cells) << y;
     }
     return live;
 }
 
-static efil_change step_tile(const efil_tiles *plane, uint32_t index, efil_window *window) {
-    efil_tile *tile = &plane->tiles[index];
-    efil_rows awake = efil_rows_of(plane->awake_rows[index]);
-    uint64_t *rows = efil_window_rows(window, 0);
-    uint64_t live = gather(plane, tile->around[0], (efil_rows){SIDE - MARGIN, SIDE}, rows, 0) |
-                    gather(plane, tile->around[1], (efil_rows){0, SIDE}, rows, MARGIN) |
-                    gather(plane, tile->around[2], (efil_rows){0, MARGIN}, rows, MARGIN + SIDE);
-    efil_change change = {.fingerprint = efil_tiles_watched(plane) ? fingerprint_of(rows) : 0};
-    awake = (efil_rows){awake.first & -EFIL_VECTOR_WORDS,
-                        (awake.end + EFIL_VECTOR_WORDS - 1) & -EFIL_VECTOR_WORDS};
-    live &= UINT64_MAX << awake.first & UINT64_MAX >> (SIDE - awake.end);
-    EFIL_SIMD_NAME(efil_window_advance)
-    (window, &plane->circuit, live, (efil_rows){awake.first + MARGIN, awake.end + MARGIN}, plane->stride);
+EFIL_INLINE void step_one(const efil_tiles *plane, task job, efil_window *window) {
+    uint64_t live = fill_window(plane, job.tile, efil_window_rows(window, 0));
+    live &= UINT64_MAX << job.awake.first & UINT64_MAX >> (SIDE - job.awake.end);
+    efil_rows wanted = {job.awake.first + MARGIN, job.awake.end + MARGIN};
+    efil_window_function *advance = EFIL_SIMD_NAME(efil_window_advance);
+    advance(window, &plane->circuit, live, wanted, plane->stride);
+    write_rows(plane, job, efil_window_rows(window, plane->stride) + wanted.first, WORDS);
+}
 
-    const uint64_t *result = efil_window_rows(window, plane->stride) + MARGIN,
-                   *present = tile->rows[plane->present];
-    uint64_t *next = tile->rows[!plane->present];
-
-    efil_vector columns = {0};
-    for (int y = awake.first; y < awake.end; y += EFIL_VECTOR_WORDS) {
-        efil_vector cells = efil_load(result + y) & EFIL_TILE_COLUMNS,
-                    changed = cells ^ efil_load(present + y);
-        efil_store(next + y, cells);
-        change.rows |= efil_live_words(changed) << y;
-        columns |= changed;
+/* The tiles have equally many rows awake, and their windows are moved up to make those level. */
+static void step_abreast(const efil_tiles *plane, const task jobs[WORDS], efil_window *window) {
+    efil_vector rows[EFIL_WINDOW_SIDE], square[WORDS];
+    efil_rows wanted = {MARGIN, MARGIN + jobs->awake.end - jobs->awake.first};
+    for (int y = 0; y < wanted.end + MARGIN; y += WORDS) {
+#pragma GCC unroll 8
+        for (int i = 0; i < WORDS; i++) square[i] = read_rows(plane, jobs[i].tile, jobs[i].awake.first + y);
+        efil_transpose_words(square, rows + y);
     }
-    for (int i = 0; i < EFIL_VECTOR_WORDS; i++) change.columns |= columns[i];
-    return change;
+    window->work += efil_abreast_advance(&plane->circuit, rows, wanted, plane->stride);
+    for (int y = wanted.first; y < wanted.end; y += WORDS) efil_transpose_words(rows + y, rows + y);
+    for (int i = 0; i < WORDS; i++)
+        write_rows(plane, jobs[i], (const uint64_t *)&rows[MARGIN + i], WORDS * WORDS);
 }
 
 void EFIL_SIMD_NAME(efil_tiles_step)(const efil_tiles *plane, uint32_t first, uint32_t end,
                                      efil_window *window) {
-    for (uint32_t place = first; place < end; place++)
-        plane->changes[place] = step_tile(plane, plane->awake[place], window);
+    enum { HEIGHTS = SIDE / WORDS };
+    task queues[HEIGHTS][WORDS];
+    int queued[HEIGHTS] = {0};
+    for (uint32_t place = first; place < end; place++) {
+        uint32_t index = plane->awake[place];
+        efil_rows awake = efil_rows_of(plane->awake_rows[index]);
+        task job = {&plane->tiles[index],
+                    &plane->changes[place],
+                    {awake.first & -WORDS, (awake.end + WORDS - 1) & -WORDS}};
+        job.change->fingerprint = efil_tiles_watched(plane) ? fingerprint_of(plane, job.tile) : 0;
+        if (!efil_abreast_pays(plane->circuit.kind)) {
+            step_one(plane, job, window);
+            continue;
+        }
+        int height = (job.awake.end - job.awake.first) / WORDS - 1;
+        queues[height][queued[height]] = job;
+        queued[height] = (queued[height] + 1) % WORDS;
+        if (!queued[height]) step_abreast(plane, queues[height], window);
+    }
+    for (int height = 0; height < HEIGHTS; height++)
+        for (int i = 0; i < queued[height]; i++) step_one(plane, queues[height][i], window);
     window->work += (uint64_t)EFIL_TILE_COST * (end - first);
 }

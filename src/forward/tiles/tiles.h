@@ -8,12 +8,12 @@
 #define EFIL_FORWARD_TILES_H
 
 #include "core/board.h"
-#include "forward/window.h"
+#include "forward/window/window.h"
 
 enum { EFIL_TILE_SIDE = 48, EFIL_TILE_MARGIN = 8 };
 
 /* The work of stepping a tile, apart from its window's. */
-enum { EFIL_TILE_COST = 110 };
+enum { EFIL_TILE_COST = 80 };
 
 /* A row's cells lie where they do in the window. */
 #define EFIL_TILE_COLUMNS UINT64_C(0x00FFFFFFFFFFFF00)

@@ -4,9 +4,16 @@
  * wherever the three rows that decide it have not changed in the last two generations, and only the range
  * around the rows that have is computed. The range grows by a row a generation and is measured afresh every
  * fourth, which skips about half of the rows of a typical window. */
-#include "forward/window.h"
+#include "forward/window/window.h"
 
 #include "forward/kernel.h"
+
+#if EFIL_VECTOR_BITS == 512
+#include "forward/window/whole.h"
+#endif
+#ifdef __AVX512F__
+#include "forward/window/table.h"
+#endif
 
 /* Life cannot tell columns from rows, and summing the columns first saves shifts. */
 EFIL_INLINE efil_vector step_life(const uint64_t *rows) {
@@ -36,13 +43,11 @@ EFIL_INLINE efil_two load_unzipped(const uint64_t *rows) {
     return unzip(efil_load(rows), efil_load(rows + EFIL_VECTOR_WORDS));
 }
 
-EFIL_INLINE efil_row row_of(efil_vector cells) { return efil_row_of(cells << 1, cells, cells >> 1); }
-
 /* Two vectors of rows under any rule, which the kernel steps together. */
 EFIL_INLINE efil_two step_by_rows(efil_circuit_kind kind, const efil_circuit *circuit, const uint64_t *rows) {
     efil_two top = load_unzipped(rows - 1), bottom = load_unzipped(rows + 1);
-    efil_two next = efil_step_two(kind, circuit, row_of(top.upper), row_of(top.lower), row_of(bottom.upper),
-                                  row_of(bottom.lower));
+    efil_two next = efil_step_two(kind, circuit, efil_row_of_words(top.upper), efil_row_of_words(top.lower),
+                                  efil_row_of_words(bottom.upper), efil_row_of_words(bottom.lower));
     return unzip(next.upper, next.lower);
 }
 
@@ -53,7 +58,7 @@ EFIL_INLINE uint64_t replace(uint64_t *rows, efil_vector next, uint64_t columns)
     return changed;
 }
 
-/* One generation of a range that starts on a vector. Returns a bit for each row that changes in `to`. */
+/* One generation of a range. Returns a bit for each row that changes in `to`. */
 EFIL_INLINE uint64_t step_rows(efil_circuit_kind kind, const efil_circuit *circuit, const uint64_t *from,
                                uint64_t *to, efil_rows range, uint64_t columns) {
     uint64_t changed = 0;
@@ -73,9 +78,18 @@ EFIL_INLINE uint64_t step_rows(efil_circuit_kind kind, const efil_circuit *circu
 static inline int least(int a, int b) { return a < b ? a : b; }
 static inline int most(int a, int b) { return a > b ? a : b; }
 
-/* Returns how many rows it computed. */
-EFIL_INLINE int advance(efil_circuit_kind kind, efil_window *window, const efil_circuit *circuit,
-                        efil_rows active, efil_rows wanted, int generations) {
+typedef uint64_t rows_function(efil_circuit_kind kind, const efil_circuit *circuit, const uint64_t *from,
+                               uint64_t *to, efil_rows range, uint64_t columns);
+
+/* Returns its cost, in rows. */
+EFIL_INLINE int advance(efil_circuit_kind kind, rows_function *step, efil_window *window,
+                        const efil_circuit *circuit, efil_rows active, efil_rows wanted, int generations) {
+#if EFIL_VECTOR_BITS == 512
+    if (kind != EFIL_CIRCUIT_TABLE) {
+        efil_whole_advance(kind, window, circuit, generations);
+        return (int)(EFIL_WINDOW_SIDE * EFIL_QUICK_ROW) * generations;
+    }
+#endif
     int computed = 0;
     for (int generation = 1; generation <= generations; generation++) {
         efil_rows needed = {wanted.first - (generations - generation),
@@ -85,18 +99,35 @@ EFIL_INLINE int advance(efil_circuit_kind kind, efil_window *window, const efil_
         const uint64_t *from = efil_window_rows(window, generation - 1);
         uint64_t *to = efil_window_rows(window, generation);
         computed += most(range.end - range.first, 0);
-        if (kind == EFIL_CIRCUIT_LIFE && generation % 4 != 2) {
-            step_rows(kind, circuit, from, to, range, 0);
+        bool rows_are_cheap = kind == EFIL_CIRCUIT_LIFE || step != step_rows;
+        if (rows_are_cheap && generation % 4 != 2) {
+            step(kind, circuit, from, to, range, 0);
             continue;
         }
-        uint64_t changed =
-            step_rows(kind, circuit, from, to, range, UINT64_MAX << 2 * generation >> generation);
+        uint64_t changed = step(kind, circuit, from, to, range, UINT64_MAX << 2 * generation >> generation);
         if (generation == 1) continue;
         changed &= UINT64_MAX << needed.first & UINT64_MAX >> (64 - needed.end);
         if (!changed) break;
         active = efil_rows_of(changed);
     }
     return computed;
+}
+
+#ifdef __AVX512F__
+static EFIL_VBMI int advance_by_bytes(efil_window *window, const efil_circuit *circuit, efil_rows active,
+                                      efil_rows wanted, int generations) {
+    return (int)(advance(EFIL_CIRCUIT_TABLE, efil_table_rows, window, circuit, active, wanted, generations) *
+                 EFIL_QUICK_ROW);
+}
+#endif
+
+static int advance_table(efil_window *window, const efil_circuit *circuit, efil_rows active, efil_rows wanted,
+                         int generations) {
+#ifdef __AVX512F__
+    if (__builtin_cpu_supports("avx512vbmi"))
+        return advance_by_bytes(window, circuit, active, wanted, generations);
+#endif
+    return advance(EFIL_CIRCUIT_TABLE, step_rows, window, circuit, active, wanted, generations);
 }
 
 void EFIL_SIMD_NAME(efil_window_advance)(efil_window *window, const efil_circuit *circuit, uint64_t live,
@@ -107,9 +138,9 @@ void EFIL_SIMD_NAME(efil_window_advance)(efil_window *window, const efil_circuit
     if (!live) return;
     efil_rows active = efil_rows_of(live);
     int computed = circuit->kind == EFIL_CIRCUIT_LIFE
-                       ? advance(EFIL_CIRCUIT_LIFE, window, circuit, active, wanted, generations)
+                       ? advance(EFIL_CIRCUIT_LIFE, step_rows, window, circuit, active, wanted, generations)
                    : circuit->kind == EFIL_CIRCUIT_COUNTS
-                       ? advance(EFIL_CIRCUIT_COUNTS, window, circuit, active, wanted, generations)
-                       : advance(EFIL_CIRCUIT_TABLE, window, circuit, active, wanted, generations);
+                       ? advance(EFIL_CIRCUIT_COUNTS, step_rows, window, circuit, active, wanted, generations)
+                       : advance_table(window, circuit, active, wanted, generations);
     window->work += (uint64_t)(int)(computed * efil_row_cost(circuit->kind));
 }

@@ -21,19 +21,8 @@ enum { NORTH, WEST, MIDDLE, EAST, SOUTH };
 
 typedef uint32_t quad_vector __attribute__((vector_size(sizeof(efil_quad)), aligned(4), may_alias));
 
-static void intern_all(efil_layer *layer, const efil_quad *quads, size_t count, efil_node *restrict nodes) {
-    efil_layer table = *layer;
-    uint64_t hashes[5 * BATCH];
-    for (size_t i = 0; i < count; i++) {
-        hashes[i] = efil_quad_hash(quads[i]);
-        __builtin_prefetch(&table.slots[efil_layer_home(&table, hashes[i])]);
-    }
-    for (size_t i = 0; i < count; i++)
-        __builtin_prefetch(
-            &table.branches[table.slots[efil_layer_home(&table, hashes[i])] & table.node_mask]);
-    for (size_t i = 0; i < count; i++) nodes[i] = efil_layer_intern(&table, quads[i], hashes[i]);
-    layer->count = table.count;
-}
+static efil_lookup_function *const look_up = EFIL_SIMD_NAME(efil_hashlife_look_up);
+static efil_leaves_function *const advance_leaves = EFIL_SIMD_NAME(efil_hashlife_advance_leaves);
 
 /* Lists every node's children, and then every node's squares between. */
 static NOT_INLINE void find_nine_parts(efil_layer *layer, const efil_node *nodes, size_t count,
@@ -54,40 +43,26 @@ static NOT_INLINE void find_nine_parts(efil_layer *layer, const efil_node *nodes
         five[EAST] = __builtin_shufflevector(child[NE], child[SE], SW, SE, 4 + NW, 4 + NE);
         five[SOUTH] = south;
     }
-    intern_all(below, between, 5 * count, parts + 4 * count);
+    look_up(below, between, 5 * count, parts + 4 * count);
 }
 
 /* `nines` is in the order of find_nine_parts. */
 static void group_in_fours(const efil_node *nines, size_t count, efil_quad *fours) {
     for (size_t i = 0; i < count; i++, fours += 4) {
-        const efil_node *corner = nines + 4 * i, *between = nines + 4 * count + 5 * i;
-        fours[NW] = (efil_quad){{corner[NW], between[NORTH], between[WEST], between[MIDDLE]}};
-        fours[NE] = (efil_quad){{between[NORTH], corner[NE], between[MIDDLE], between[EAST]}};
-        fours[SW] = (efil_quad){{between[WEST], between[MIDDLE], corner[SW], between[SOUTH]}};
-        fours[SE] = (efil_quad){{between[MIDDLE], between[EAST], between[SOUTH], corner[SE]}};
+        const efil_node *between = nines + 4 * count + 5 * i;
+        quad_vector corner = *(const quad_vector *)(nines + 4 * i), *four = (quad_vector *)fours;
+        quad_vector upper = *(const quad_vector *)between, lower = *(const quad_vector *)(between + 1);
+        four[NW] = __builtin_shufflevector(upper, corner, 4 + NW, NORTH, WEST, MIDDLE);
+        four[NE] = __builtin_shufflevector(upper, corner, NORTH, 4 + NE, MIDDLE, EAST);
+        four[SW] = __builtin_shufflevector(lower, corner, WEST - 1, MIDDLE - 1, 4 + SW, SOUTH - 1);
+        four[SE] = __builtin_shufflevector(lower, corner, MIDDLE - 1, EAST - 1, SOUTH - 1, 4 + SE);
     }
 }
 
 static NOT_INLINE void find_four_parts(efil_layer *below, size_t count, efil_frame *frame) {
     efil_quad fours[4 * BATCH];
     group_in_fours(frame->futures, count, fours);
-    intern_all(below, fours, 4 * count, frame->parts);
-}
-
-static void advance_leaves(efil_hashlife *life, const efil_quad *blocks, size_t count, int generations,
-                           efil_node *middles) {
-    efil_layer *layer = &life->tree->layers[EFIL_LEAF_LEVEL];
-    for (size_t i = 0; i < count; i++) {
-        for (int corner = 0; corner < 4 && i + 1 < count; corner++) {
-            const efil_leaf *next = &layer->leaves[blocks[i + 1].child[corner]];
-            __builtin_prefetch(next->rows);
-            __builtin_prefetch(next->rows + EFIL_LEAF_SIDE / 2);
-        }
-        efil_leaf middle;
-        bool live =
-            life->leaf_middle(&life->window, &life->circuit, layer->leaves, blocks[i], generations, &middle);
-        middles[i] = live ? efil_layer_intern_leaf(layer, &middle) : 0;
-    }
+    look_up(below, fours, 4 * count, frame->parts);
 }
 
 static NOT_INLINE bool advance_blocks(efil_hashlife *life, const efil_node *nodes, size_t count, bool brief,
@@ -106,13 +81,14 @@ static NOT_INLINE void take_middles(efil_hashlife *life, int level, size_t count
     efil_quad fours[4 * BATCH];
     group_in_fours(frame->futures, count, fours);
     if (level == EFIL_LEAF_LEVEL) {
-        advance_leaves(life, fours, 4 * count, 0, frame->futures);
+        for (size_t first = 0; first < 4 * count; first += count)
+            advance_leaves(life, fours + first, count, 0, frame->futures + first);
         return;
     }
     for (efil_quad *four = fours; four < fours + 4 * count; four++)
         for (int corner = 0; corner < 4; corner++)
             four->child[corner] = efil_tree_children(life->tree, level, four->child[corner])[SE - corner];
-    intern_all(&life->tree->layers[level], fours, 4 * count, frame->futures);
+    look_up(&life->tree->layers[level], fours, 4 * count, frame->futures);
 }
 
 static inline uint32_t *memo_of(const efil_hashlife *life, int level, efil_node node, bool brief) {
@@ -123,21 +99,22 @@ static inline uint32_t *memo_of(const efil_hashlife *life, int level, efil_node 
  * Returns how many parts have to wait. */
 static inline size_t recall_futures(efil_hashlife *life, int level, size_t count, bool brief,
                                     efil_frame *frame) {
+    const efil_frame own = *frame;
     size_t waiting = 0;
     uint32_t unknown = 0;
     for (size_t i = 0; i < count; i++) {
-        uint32_t memo = *memo_of(life, level, frame->parts[i], brief);
-        frame->futures[i] = memo - (memo != 0);
+        uint32_t memo = *memo_of(life, level, own.parts[i], brief);
+        own.futures[i] = memo - (memo != 0);
         frame->waiting[waiting].part = (uint16_t)i;
         waiting += !memo;
     }
     for (size_t i = 0; i < waiting; i++) {
-        efil_node part = frame->parts[frame->waiting[i].part];
+        efil_node part = own.parts[frame->waiting[i].part];
         uint32_t *memo = memo_of(life, level, part, brief);
         bool first = !*memo;
         *memo = first ? EFIL_MEMO_LISTED | unknown : *memo;
-        frame->unknown[unknown] = part;
-        frame->found[unknown] = 0;
+        own.unknown[unknown] = part;
+        own.found[unknown] = 0;
         frame->waiting[i].place = (uint16_t)*memo;
         unknown += first;
     }
@@ -154,8 +131,9 @@ static bool advance_parts(efil_hashlife *life, int level, size_t count, bool bri
     efil_frame *frame = life->frames[level];
     size_t waiting = brief ? recall_futures(life, level - 1, count, true, frame)
                            : recall_futures(life, level - 1, count, false, frame);
-    for (size_t first = 0; first < frame->unknown_count; first += BATCH) {
-        size_t batch = frame->unknown_count - first < BATCH ? frame->unknown_count - first : BATCH;
+    const size_t most = life->frames[level - 1]->batch;
+    for (size_t first = 0; first < frame->unknown_count; first += most) {
+        size_t batch = frame->unknown_count - first < most ? frame->unknown_count - first : most;
         if (!find_futures(life, level - 1, frame->unknown + first, batch, brief, frame->found + first))
             return false;
         if (brief && !efil_hashlife_cover_briefs(life, level - 1)) return false;
@@ -178,6 +156,7 @@ static inline bool prepare_parts(efil_hashlife *life, int level, size_t count, b
 static bool find_futures(efil_hashlife *life, int level, const efil_node *nodes, size_t count, bool brief,
                          efil_node *futures) {
     life->found += count;
+    life->batches++;
     if (life->found % FUTURES_PER_CHECK < count && efil_check(life->job) != EFIL_OK) return false;
     if (level == EFIL_BLOCK_LEVEL) return advance_blocks(life, nodes, count, brief, futures);
     efil_layer *layer = &life->tree->layers[level];
@@ -197,16 +176,16 @@ static bool find_futures(efil_hashlife *life, int level, const efil_node *nodes,
         take_middles(life, level - 2, count, frame);
     }
     if (!efil_hashlife_make_room(life, level - 1, count)) return false;
-    intern_all(layer - 1, (const efil_quad *)frame->futures, count, futures);
+    look_up(layer - 1, (const efil_quad *)frame->futures, count, futures);
     frame->future_count = 0;
     return true;
 }
 
-efil_status efil_hashlife_step_root(efil_hashlife *life) {
+efil_status EFIL_SIMD_NAME(efil_hashlife_step_root)(efil_hashlife *life) {
     efil_tree *tree = life->tree;
-    efil_node future;
-    if (!find_futures(life, tree->level, &tree->root, 1, true, &future)) return efil_failure(life->job);
-    tree->root = future;
+    efil_node future[EFIL_LOOKUP_GROUP];
+    if (!find_futures(life, tree->level, &tree->root, 1, true, future)) return efil_failure(life->job);
+    tree->root = future[0];
     tree->level--;
     return EFIL_OK;
 }

@@ -1,7 +1,7 @@
 /* The inner loop of both engines for the plane: a square of 64 by 64 cells, a word to a row, advanced with no
  * knowledge of what lies around it. Each generation spoils one more cell at every edge. */
-#ifndef EFIL_FORWARD_WINDOW_H
-#define EFIL_FORWARD_WINDOW_H
+#ifndef EFIL_FORWARD_WINDOW_WINDOW_H
+#define EFIL_FORWARD_WINDOW_WINDOW_H
 
 #include "core/simd.h"
 #include "forward/circuit.h"
@@ -35,6 +35,10 @@ static inline efil_rows efil_rows_of(uint64_t mask) {
 static inline double efil_row_cost(efil_circuit_kind kind) {
     return kind == EFIL_CIRCUIT_LIFE ? 0.6 : kind == EFIL_CIRCUIT_COUNTS ? 1.5 : 5;
 }
+
+/* What a row costs with no bookkeeping around it (whole.h, abreast.h) or by bytes (table.h), as a share of
+ * that. */
+#define EFIL_QUICK_ROW 0.375
 
 /* Finds the `wanted` rows, 1 to 16 generations after generation 0. It reads that many more rows on each side,
  * of which `live` has a bit for each that is not empty. */

@@ -1,0 +1,123 @@
+/* Finding many nodes of one level at once. Nine in ten exist and are the first of their bucket with their
+ * tag, so those are guessed and checked in loops with no branch, whose cache misses overlap. The rest are
+ * then searched for one by one. */
+#include "forward/hashlife/hashlife.h"
+
+#include "core/tree_layer.h"
+#include "core/vector.h"
+
+enum { GROUP = EFIL_LOOKUP_GROUP, MOST = 5 * EFIL_HASHLIFE_BATCH };
+
+#ifdef __AVX2__
+
+typedef uint32_t eight __attribute__((vector_size(32), aligned(4), may_alias));
+
+/* Two quads, which are four apart, so that later shuffles stay within halves. */
+EFIL_INLINE eight two_quads(const efil_quad *low, const efil_quad *high) {
+    return (eight)_mm256_loadu2_m128i((const __m128i *)high, (const __m128i *)low);
+}
+
+#define EVENS(a, b) ((eight)_mm256_shuffle_ps((__m256)(a), (__m256)(b), 0x88))
+#define ODDS(a, b) ((eight)_mm256_shuffle_ps((__m256)(a), (__m256)(b), 0xDD))
+
+EFIL_INLINE eight add_pairs(eight a, eight b) { return EVENS(a, b) + ODDS(a, b); }
+
+EFIL_INLINE eight lesser(eight a, eight b) { return (eight)_mm256_min_epu32((__m256i)a, (__m256i)b); }
+
+EFIL_INLINE eight least_of_pairs(eight a, eight b) { return lesser(EVENS(a, b), ODDS(a, b)); }
+
+EFIL_INLINE void place_group(const efil_layer *layer, const efil_quad *quads, uint32_t *homes,
+                             uint32_t *tags) {
+    const eight factors = {EFIL_QUAD_FACTORS, EFIL_QUAD_FACTORS};
+    eight terms[4];
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) terms[i] = two_quads(quads + i, quads + i + 4) * factors;
+    eight hashes = EFIL_SCRAMBLE(add_pairs(add_pairs(terms[0], terms[1]), add_pairs(terms[2], terms[3])));
+    __m256i buckets = _mm256_set1_epi32((int)layer->bucket_count);
+    __m256i even = _mm256_mul_epu32((__m256i)hashes, buckets),
+            odd = _mm256_mul_epu32(_mm256_srli_epi64((__m256i)hashes, 32), buckets);
+    *(eight *)homes = (eight)_mm256_blend_epi32(_mm256_srli_epi64(even, 32), odd, 0xAA) * EFIL_BUCKET_SLOTS;
+    *(eight *)tags = EFIL_LAYER_TAG(layer, hashes);
+}
+
+/* Without its tag a matching slot is a node's number, and less than any other slot. */
+EFIL_INLINE void guess_group(const efil_layer *layer, const uint32_t *homes, const uint32_t *tags,
+                             efil_node *nodes) {
+    eight halves[4];
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        eight low = *(const eight *)(layer->slots + homes[i]) ^ tags[i];
+        eight high = *(const eight *)(layer->slots + homes[i + 4]) ^ tags[i + 4];
+        halves[i] = lesser(__builtin_shufflevector(low, high, 0, 1, 2, 3, 12, 13, 14, 15),
+                           __builtin_shufflevector(low, high, 4, 5, 6, 7, 8, 9, 10, 11));
+    }
+    eight least = least_of_pairs(least_of_pairs(halves[0], halves[1]), least_of_pairs(halves[2], halves[3]));
+    *(eight *)nodes = least & (eight)((least & ~layer->node_mask) == 0);
+}
+
+/* A bit for each wrong guess. */
+EFIL_INLINE uint64_t check_group(const efil_layer *layer, const efil_quad *quads, const efil_node *nodes) {
+    __m256i same[4];
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++)
+        same[i] = (__m256i)(two_quads(&layer->branches[nodes[i]].quad, &layer->branches[nodes[i + 4]].quad) ==
+                            two_quads(quads + i, quads + i + 4));
+    eight bytes =
+        (eight)_mm256_packs_epi16(_mm256_packs_epi32(same[0], same[1]), _mm256_packs_epi32(same[2], same[3]));
+    return (uint64_t)_mm256_movemask_ps((__m256)(bytes == UINT32_MAX)) ^ 0xFF;
+}
+
+#else
+
+EFIL_INLINE void place_group(const efil_layer *layer, const efil_quad *quads, uint32_t *homes,
+                             uint32_t *tags) {
+    for (int i = 0; i < GROUP; i++) {
+        uint32_t hash = efil_quad_hash(quads[i]);
+        homes[i] = (uint32_t)(efil_layer_home(layer, hash) - layer->slots);
+        tags[i] = EFIL_LAYER_TAG(layer, hash);
+    }
+}
+
+EFIL_INLINE void guess_group(const efil_layer *layer, const uint32_t *homes, const uint32_t *tags,
+                             efil_node *nodes) {
+    for (int i = 0; i < GROUP; i++) nodes[i] = efil_layer_guess(layer, layer->slots + homes[i], tags[i]);
+}
+
+EFIL_INLINE uint64_t check_group(const efil_layer *layer, const efil_quad *quads, const efil_node *nodes) {
+    uint64_t wrong = 0;
+    for (int i = 0; i < GROUP; i++)
+        wrong |= (uint64_t)!efil_same_key(&layer->branches[nodes[i]].quad, &quads[i], sizeof *quads) << i;
+    return wrong;
+}
+
+#endif
+
+void EFIL_SIMD_NAME(efil_hashlife_look_up)(efil_layer *layer, const efil_quad *quads, size_t count,
+                                           efil_node *nodes) {
+    efil_layer table = *layer;
+    uint32_t homes[MOST], tags[MOST];
+    for (size_t first = 0; first < count; first += GROUP) {
+        place_group(&table, quads + first, homes + first, tags + first);
+#pragma GCC unroll 8
+        for (size_t i = 0; i < GROUP; i++) __builtin_prefetch(table.slots + homes[first + i]);
+    }
+    for (size_t first = 0; first < count; first += GROUP)
+        guess_group(&table, homes + first, tags + first, nodes + first);
+    for (size_t first = 0; first < count; first += GROUP)
+#pragma GCC unroll 8
+        for (size_t i = 0; i < GROUP; i++) {
+            __builtin_prefetch(&table.branches[nodes[first + i]].quad);
+            __builtin_prefetch(&table.branches[nodes[first + i]].memo);
+        }
+    for (size_t first = 0; first < count; first += 64) {
+        size_t some = count - first < 64 ? count - first : 64;
+        uint64_t wrong = 0;
+        for (size_t i = 0; i < some; i += GROUP)
+            wrong |= check_group(&table, quads + first + i, nodes + first + i) << i;
+        for (wrong &= UINT64_MAX >> (64 - some); wrong; wrong &= wrong - 1) {
+            size_t i = first + (size_t)__builtin_ctzll(wrong);
+            nodes[i] = efil_layer_intern_quad(&table, &quads[i], efil_quad_hash(quads[i]));
+        }
+    }
+    layer->count = table.count;
+}
