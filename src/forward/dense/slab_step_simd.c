@@ -24,10 +24,11 @@ static void fill_side_ghosts(const efil_slab *slab, efil_vector *origin) {
         const efil_vector wrap = efil_broadcast(slab->wraps_x), shift = efil_broadcast((uint64_t)edge_bit);
         const efil_vector others = efil_broadcast(~((uint64_t)1 << edge_bit));
         for (; row != last; row += row_step) {
-            efil_vector first = row[0];
+            efil_vector first = row[0], next = first >> 1;
+            efil_vector past_edge = edge + step == end ? next : row[edge + step];
             row[-step] = row[end - step] << 1 | (row[edge] >> shift & wrap);
-            row[end] = first >> 1;
-            row[edge + step] = (row[edge + step] & others) | (first & wrap) << shift;
+            if (edge + step != end) row[end] = next;
+            row[edge + step] = efil_select(others, past_edge, (first & wrap) << shift);
         }
     }
 }
