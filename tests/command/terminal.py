@@ -1,6 +1,9 @@
 """A real terminal, in a tmux server of its own."""
+import os
+import signal
 import subprocess
 import time
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -29,4 +32,8 @@ class Terminal:
         return screen
 
     def close(self) -> None:
+        """LeakSanitizer can spin for ever in a program that exits on a hang-up, so nothing is left to exit."""
+        group = int(self.tmux("display-message", "-p", "#{pane_pid}"))
         self.tmux("kill-server")
+        with suppress(ProcessLookupError):
+            os.killpg(group, signal.SIGKILL)
