@@ -18,7 +18,7 @@ class Case:
 
 BOTH = ("QuickLife", "HashLife")
 
-TUNED = (
+FIRST = (
     Case("soup-1024", 2**14, ("QuickLife",)),
     Case("soup-4096", 2**10, ("QuickLife",)),
     Case("lidka-predecessor", 30000, BOTH),
@@ -30,8 +30,8 @@ TUNED = (
     Case("line-puffer-unstable", 2**13, BOTH),
 )
 
-# Chosen before they were timed; the last two have been profiled since. bgolly is quickest at powers of two.
-UNTUNED = (
+# Chosen before they were timed, and profiled since. bgolly is quickest at powers of two.
+LATER = (
     Case("metapixel-p216-gun", 2**16),
     Case("catacryst", 2**19),
     Case("mosquito5", 2**16),
@@ -84,14 +84,14 @@ def race(cases: tuple[Case, ...]) -> list[float]:
 
 def speed() -> None:
     """auto against bgolly's better algorithm"""
-    report("geometric mean of all", geometric_mean(race(TUNED) + race(UNTUNED)), at_least=9)
+    report("geometric mean of all", geometric_mean(race(FIRST) + race(LATER)), at_least=9)
 
 
 def memory() -> None:
     """peak memory as a share of bgolly's, and the same above what each takes to do nothing"""
     idle = Case("soup-1", 0)
     our_idle, their_idle = peak_bytes(efil(idle)), peak_bytes(bgolly(idle, "QuickLife"))
-    for case in TUNED + UNTUNED:
+    for case in FIRST + LATER:
         ours, theirs = peak_bytes(efil(case)), peak_bytes(bgolly(case, rival(case)[1]))
         report(case.name, ours / theirs, at_most=0.5, detail=f"{ours / 2**20:.1f} MiB against {theirs / 2**20:.1f}; "
                f"above idle {(ours - our_idle) / 2**20:.1f} against {(theirs - their_idle) / 2**20:.1f}")
@@ -99,7 +99,7 @@ def memory() -> None:
 
 def choice() -> None:
     """auto's time over that of the best forced engine"""
-    for case in TUNED + UNTUNED:
+    for case in FIRST + LATER:
         auto = best(efil(case)).seconds
         forced = {"auto": 1.5 * auto}
         for engine in ENGINES:
