@@ -158,13 +158,16 @@ static void threads_change_nothing(void **unused) {
                       (efil_budget){.threads = threads}, 43, 2);
 }
 
-/* Without collecting, this run takes several times the limit. */
+/* Without collecting, these runs would pass their limits. */
 static void hashlife_stays_within_its_memory(void **unused) {
     (void)unused;
     efil_random random = {2};
     for (size_t memory = 300 << 10; memory < 2 << 20; memory *= 2)
         assert_agrees(random_board(&random, 200, 200, 0.4, NULL, EFIL_PLANE), EFIL_ENGINE_HASHLIFE,
                       (efil_budget){.memory = memory}, 777, 2);
+    /* Just enough memory for the largest batches. */
+    assert_agrees(random_board(&random, 1200, 1200, 0.4, NULL, EFIL_PLANE), EFIL_ENGINE_HASHLIFE,
+                  (efil_budget){.memory = 17 << 20}, 1500, 1);
 }
 
 static void auto_stays_within_its_memory(void **unused) {
