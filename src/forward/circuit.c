@@ -24,9 +24,9 @@ static void fill_terms(const efil_rule *rule, efil_circuit *circuit) {
 }
 
 static void fill_outcomes(const efil_rule *rule, efil_circuit *circuit) {
+    enum { MIRROR_X = 1 };
     for (unsigned cells = 0; cells < EFIL_NEIGHBOURHOODS; cells++) {
-        unsigned mirrored = (cells & 0222) | (cells & 0111) << 2 | (cells & 0444) >> 2;
-        unsigned next = efil_rule_next(rule, mirrored);
+        unsigned next = efil_rule_next(rule, efil_neighbourhood_transform(cells, MIRROR_X));
         circuit->outcomes[0][cells % 64] |= (uint8_t)(next << cells / 64);
         circuit->outcomes[1][cells / 8] |= (uint8_t)(next << cells % 8);
     }

@@ -1,7 +1,7 @@
 /* The engine that chooses among the others. It runs in legs, and after each compares the present engine's
  * counted work with forecasts for the others. No clock is read, so a run always makes the same choices.
  *
- * The two flat engines, dense and tiled, are easy to forecast. HashLife is not: it takes over twice as long
+ * The two flat engines, dense and tiled, are easy to forecast. HashLife is not: it takes about twice as long
  * as the tiles for what is new to it, and next to nothing for the rest. It takes over when the cells repeat
  * in space, when the tiles have met most of their windows before, or as a gamble on a very long run. After a
  * time to learn in, it hands back if it falls behind the flat engines.

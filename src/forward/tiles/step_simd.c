@@ -36,11 +36,11 @@ typedef struct task {
 } task;
 
 /* The result's vectors of rows lie `pitch` words apart. */
-EFIL_INLINE void write_rows(const efil_tiles *plane, task job, const uint64_t *result, ptrdiff_t pitch) {
-    const uint64_t *present = job.tile->rows[plane->present];
-    uint64_t *next = job.tile->rows[!plane->present], rows = 0, all_columns = 0;
+EFIL_INLINE void write_rows(const efil_tiles *plane, task one, const uint64_t *result, ptrdiff_t pitch) {
+    const uint64_t *present = one.tile->rows[plane->present];
+    uint64_t *next = one.tile->rows[!plane->present], rows = 0, all_columns = 0;
     efil_vector columns = {0};
-    for (int y = job.awake.first; y < job.awake.end; y += WORDS, result += pitch) {
+    for (int y = one.awake.first; y < one.awake.end; y += WORDS, result += pitch) {
         efil_vector cells = efil_load(result) & EFIL_TILE_COLUMNS, changed = cells ^ efil_load(present + y);
         efil_store(next + y, cells);
         rows |= efil_live_words(changed) << y;
@@ -48,8 +48,8 @@ EFIL_INLINE void write_rows(const efil_tiles *plane, task job, const uint64_t *r
     }
 #pragma GCC unroll 8
     for (int i = 0; i < WORDS; i++) all_columns |= columns[i];
-    job.change->rows = rows;
-    job.change->columns = all_columns;
+    one.change->rows = rows;
+    one.change->columns = all_columns;
 }
 
 /* Returns a bit for each row that is live. */
@@ -64,28 +64,28 @@ static uint64_t fill_window(const efil_tiles *plane, const efil_tile *tile, uint
     return live;
 }
 
-EFIL_INLINE void step_one(const efil_tiles *plane, task job, efil_window *window) {
-    uint64_t live = fill_window(plane, job.tile, efil_window_rows(window, 0));
-    live &= UINT64_MAX << job.awake.first & UINT64_MAX >> (SIDE - job.awake.end);
-    efil_rows wanted = {job.awake.first + MARGIN, job.awake.end + MARGIN};
+EFIL_INLINE void step_one(const efil_tiles *plane, task one, efil_window *window) {
+    uint64_t live = fill_window(plane, one.tile, efil_window_rows(window, 0));
+    live &= UINT64_MAX << one.awake.first & UINT64_MAX >> (SIDE - one.awake.end);
+    efil_rows wanted = {one.awake.first + MARGIN, one.awake.end + MARGIN};
     efil_window_function *advance = EFIL_SIMD_NAME(efil_window_advance);
     advance(window, &plane->circuit, live, wanted, plane->stride);
-    write_rows(plane, job, efil_window_rows(window, plane->stride) + wanted.first, WORDS);
+    write_rows(plane, one, efil_window_rows(window, plane->stride) + wanted.first, WORDS);
 }
 
 /* The tiles have equally many rows awake, and their windows are moved up to make those level. */
-static void step_abreast(const efil_tiles *plane, const task jobs[WORDS], efil_window *window) {
+static void step_abreast(const efil_tiles *plane, const task tasks[WORDS], efil_window *window) {
     efil_vector rows[EFIL_WINDOW_SIDE], square[WORDS];
-    efil_rows wanted = {MARGIN, MARGIN + jobs->awake.end - jobs->awake.first};
+    efil_rows wanted = {MARGIN, MARGIN + tasks->awake.end - tasks->awake.first};
     for (int y = 0; y < wanted.end + MARGIN; y += WORDS) {
 #pragma GCC unroll 8
-        for (int i = 0; i < WORDS; i++) square[i] = read_rows(plane, jobs[i].tile, jobs[i].awake.first + y);
+        for (int i = 0; i < WORDS; i++) square[i] = read_rows(plane, tasks[i].tile, tasks[i].awake.first + y);
         efil_transpose_words(square, rows + y);
     }
     window->work += efil_abreast_advance(&plane->circuit, rows, wanted, plane->stride);
     for (int y = wanted.first; y < wanted.end; y += WORDS) efil_transpose_words(rows + y, rows + y);
     for (int i = 0; i < WORDS; i++)
-        write_rows(plane, jobs[i], (const uint64_t *)&rows[MARGIN + i], WORDS * WORDS);
+        write_rows(plane, tasks[i], (const uint64_t *)&rows[MARGIN + i], WORDS * WORDS);
 }
 
 void EFIL_SIMD_NAME(efil_tiles_step)(const efil_tiles *plane, uint32_t first, uint32_t end,
@@ -96,16 +96,16 @@ void EFIL_SIMD_NAME(efil_tiles_step)(const efil_tiles *plane, uint32_t first, ui
     for (uint32_t place = first; place < end; place++) {
         uint32_t index = plane->awake[place];
         efil_rows awake = efil_rows_of(plane->awake_rows[index]);
-        task job = {&plane->tiles[index],
+        task one = {&plane->tiles[index],
                     &plane->changes[place],
                     {awake.first & -WORDS, (awake.end + WORDS - 1) & -WORDS}};
-        job.change->fingerprint = efil_tiles_watched(plane) ? fingerprint_of(plane, job.tile) : 0;
+        one.change->fingerprint = efil_tiles_watched(plane) ? fingerprint_of(plane, one.tile) : 0;
         if (!efil_abreast_pays(plane->circuit.kind)) {
-            step_one(plane, job, window);
+            step_one(plane, one, window);
             continue;
         }
-        int height = (job.awake.end - job.awake.first) / WORDS - 1;
-        queues[height][queued[height]] = job;
+        int height = (one.awake.end - one.awake.first) / WORDS - 1;
+        queues[height][queued[height]] = one;
         queued[height] = (queued[height] + 1) % WORDS;
         if (!queued[height]) step_abreast(plane, queues[height], window);
     }
