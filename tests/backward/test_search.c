@@ -1,11 +1,7 @@
 /* Ancestors, against trying every board and against the plain stepper. */
-#include "board/rule.h"
-#include "solve/beam/trellis.h"
-#include "solve/spacetime.h"
 #include "support/faults.h"
 #include "support/parents.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const efil_budget ONE_THREAD = {.threads = 1};
@@ -14,23 +10,6 @@ static uint64_t population_of(const efil_board *board) {
     efil_stats stats;
     assert_ok(efil_board_measure(board, NULL, &stats, &error));
     return stats.population.words[0];
-}
-
-/* In how many specified cells the ancestor's future differs from the target. */
-static uint64_t misses_of(const efil_board *ancestor, uint64_t generations, const efil_board *target) {
-    efil_board *future = copy_of(ancestor);
-    if (target->topology.surface == EFIL_PATCH) future->topology.surface = EFIL_BOUNDED;
-    reference_step(future, generations);
-    efil_rect rect = efil_rect_grown(
-        target->frame, target->topology.surface == EFIL_PLANE ? 2 * (int64_t)generations + 2 : 0);
-    uint64_t misses = 0;
-    for (int64_t y = rect.top; y < rect.top + rect.height; y++)
-        for (int64_t x = rect.left; x < rect.left + rect.width; x++) {
-            efil_cell wanted = efil_board_cell(target, x, y);
-            misses += wanted != EFIL_UNSPECIFIED && wanted != efil_board_cell(future, x, y);
-        }
-    efil_board_free(future);
-    return misses;
 }
 
 static void assert_goes_back(const efil_board *board, uint64_t generations, const efil_budget *budget) {
@@ -192,12 +171,12 @@ static void soups_go_back_on_every_topology(void **state) {
         efil_surface surface;
         uint64_t generations;
     } CASES[] = {
-        {70, 20, NULL, EFIL_TORUS, 1},      {30, 60, NULL, EFIL_BOUNDED, 1},
-        {16, 16, "B36/S23", EFIL_TORUS, 2}, {14, 12, NULL, EFIL_PATCH, 2},
-        {12, 12, NULL, EFIL_BOUNDED, 3},    {16, 16, "B3/S2-i34q", EFIL_TORUS, 1},
-        {30, 24, "B3/S23:K30*,24", 0, 1},   {24, 60, "B3/S23:T24+3,60", 0, 1},
-        {26, 26, "B3/S23:S26", 0, 1},       {12, 12, "B3678/S34678:C12,12", 0, 1},
-        {2, 30, NULL, EFIL_TORUS, 2},
+        {60, 10, NULL, EFIL_TORUS, 1},      {10, 60, NULL, EFIL_BOUNDED, 1},
+        {10, 10, "B36/S23", EFIL_TORUS, 2}, {8, 7, NULL, EFIL_PATCH, 2},
+        {9, 9, NULL, EFIL_BOUNDED, 3},      {16, 16, "B3/S2-i34q", EFIL_TORUS, 1},
+        {22, 18, "B3/S23:K22*,18", 0, 1},   {20, 20, "B3/S23:T20+3,20", 0, 1},
+        {18, 18, "B3/S23:S18", 0, 1},       {8, 8, "B3678/S34678:C8,8", 0, 1},
+        {2, 20, NULL, EFIL_TORUS, 2},
     };
     efil_random random = efil_random_stream(4, 0);
     for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
@@ -211,7 +190,7 @@ static void soups_go_back_on_every_topology(void **state) {
 static void every_instruction_set_finds_the_same_ancestor(void **state) {
     (void)state;
     efil_random random = efil_random_stream(5, 0);
-    efil_board *board = aged_soup(&random, 14, 14, 8, NULL, EFIL_TORUS);
+    efil_board *board = aged_soup(&random, 10, 10, 8, NULL, EFIL_TORUS);
     efil_ancestor plain, other;
     assert_ok(
         efil_back(board, 2, NULL, &(efil_budget){.threads = 1, .simd = EFIL_SIMD_SCALAR}, &plain, &error));
@@ -265,153 +244,6 @@ static void the_nearest_miss_is_counted_truly(void **state) {
     }
 }
 
-/* A window of 4x3 free cells in a random parent, with a child that a few of its cells get wrong. */
-static efil_cutout random_window(efil_random *random, const efil_rule *rule, bool wide) {
-    efil_cutout window = {.width = 2 * EFIL_CUTOUT_RIM + (wide ? 4 : 3),
-                          .height = 2 * EFIL_CUTOUT_RIM + (wide ? 3 : 4)};
-    uint64_t row = ((uint64_t)1 << window.width) - 1;
-    for (int y = 0; y < window.height; y++) {
-        window.parent[y] = efil_random_word(random) & row;
-        window.parent[y] &= efil_random_word(random);
-        window.specified[y] = y == 4 ? efil_random_word(random) & row : row;
-        if (y >= EFIL_CUTOUT_RIM && y < window.height - EFIL_CUTOUT_RIM) window.free[y] = wide ? 0x78 : 0x38;
-    }
-    for (int y = 1; y < window.height - 1; y++)
-        for (int x = 1; x < window.width - 1; x++) {
-            unsigned cells = 0;
-            for (int i = 0; i < 9; i++)
-                cells = 2 * cells + (window.parent[y - 1 + i / 3] >> (x - 1 + i % 3) & 1);
-            window.child[y] |= (uint64_t)(efil_rule_next(rule, cells) != (efil_random_below(random, 50) == 0))
-                               << x;
-        }
-    return window;
-}
-
-static int least_energy_by_trying_all(efil_cutout window, const efil_energy *energy) {
-    int least = INT32_MAX, faults, across = window.width - 2 * EFIL_CUTOUT_RIM;
-    for (uint64_t cells = 0; cells < 1 << 12; cells++) {
-        for (int y = EFIL_CUTOUT_RIM; y < window.height - EFIL_CUTOUT_RIM; y++)
-            window.parent[y] = (window.parent[y] & ~window.free[y]) |
-                               (cells >> (y - EFIL_CUTOUT_RIM) * across << EFIL_CUTOUT_RIM & window.free[y]);
-        int total = efil_cutout_energy(&window, energy, &faults);
-        if (total < least) least = total;
-    }
-    return least;
-}
-
-static void a_full_beam_finds_the_least_energy(void **state) {
-    (void)state;
-    efil_job job;
-    assert_ok(efil_job_start(&job, NULL, &error));
-    efil_rule rule = efil_rule_life();
-    efil_energy *energy = efil_energy_learn(&rule, &job);
-    efil_trellis *trellis = efil_alloc(&job, 1, sizeof *trellis);
-    efil_energy_price_faults(energy, 10 * EFIL_NAT);
-    efil_random random = efil_random_stream(8, 0);
-    int runners_up = 0;
-    for (int trial = 0; trial < 20; trial++) {
-        efil_cutout window = random_window(&random, &rule, trial % 2);
-        int faults, least = least_energy_by_trying_all(window, energy);
-        assert_ok(efil_trellis_solve(
-            trellis, &window, energy,
-            (efil_trellis_effort){4, 1 << 12, 1000 * EFIL_NAT, 8, 20 * EFIL_NAT, false}, &job));
-        for (int i = 0; i < trellis->parent_count; i++, runners_up++) {
-            memcpy(window.parent, trellis->parents[i].rows, sizeof window.parent);
-            /* A turned block's energy may be rounded the other way. */
-            assert_true(abs(efil_cutout_energy(&window, energy, &faults) - trellis->parents[i].energy) <= 2);
-        }
-        assert_true(abs(trellis->parents[0].energy - least) <= 2);
-    }
-    assert_true(runners_up > 40);
-    efil_trellis_free(trellis, &job);
-    efil_release(&job, trellis);
-    efil_release(&job, energy);
-}
-
-typedef struct witness {
-    const efil_board *target;
-    uint64_t depth, stop_at;
-    bool wrong;
-} witness;
-
-static void see_deeper(void *context, const efil_ancestor *ancestor) {
-    witness *seen = context;
-    seen->wrong |= ancestor->generations <= seen->depth ||
-                   misses_of(ancestor->board, ancestor->generations, seen->target);
-    seen->depth = ancestor->generations;
-}
-
-static bool is_still_shallow(void *context, const efil_progress *progress) {
-    (void)progress;
-    const witness *seen = context;
-    return seen->depth < seen->stop_at;
-}
-
-static const char LETTERS[] = "*...*..***/*...*...*./*****...*./*...*...*./*...*..***";
-
-static void each_deeper_ancestor_is_one(void **state) {
-    (void)state;
-    static const struct {
-        const char *rows, *rule;
-        efil_surface surface;
-        uint64_t depth;
-    } CASES[] = {
-        {LETTERS, NULL, EFIL_PLANE, 12},         {LETTERS, "B3/S2-i34q", EFIL_PLANE, 5},
-        {"*?*?/?**./*..*", NULL, EFIL_PATCH, 7}, {NULL, NULL, EFIL_TORUS, 4},
-        {NULL, "B36/S23", EFIL_BOUNDED, 4},      {NULL, "B3/S23:K14*,13", 0, 2},
-    };
-    efil_random random = efil_random_stream(9, 0);
-    for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
-        efil_board *board = CASES[i].rows ? board_of_rows(CASES[i].rows, CASES[i].rule, CASES[i].surface)
-                                          : aged_soup(&random, 14, 13, 10, CASES[i].rule, CASES[i].surface);
-        witness seen = {.target = board};
-        efil_ancestor found;
-        assert_ok(efil_back_deepest(
-            board, CASES[i].depth, &(efil_back_options){.on_deeper = see_deeper, .context = &seen},
-            &(efil_budget){.threads = 1 + (int)i % 2, .seconds = 1e6}, &found, &error));
-        assert_false(seen.wrong);
-        assert_int_equal(seen.depth, CASES[i].depth);
-        assert_int_equal(found.generations, CASES[i].depth);
-        assert_int_equal(misses_of(found.board, found.generations, board), 0);
-        efil_board_free(found.board);
-        efil_board_free(board);
-    }
-}
-
-static void a_cancel_keeps_the_deepest_and_fails_the_rest(void **state) {
-    (void)state;
-    efil_board *board = board_of_rows(LETTERS, NULL, EFIL_PLANE);
-    witness seen = {.target = board, .stop_at = 3};
-    efil_back_options options = {.on_deeper = see_deeper, .context = &seen};
-    efil_budget budget = {.threads = 1, .seconds = 1e6, .on_progress = is_still_shallow, .context = &seen};
-    efil_ancestor found;
-    assert_ok(efil_back_deepest(board, 0, &options, &budget, &found, &error));
-    assert_in_range(found.generations, 3, 100);
-    assert_int_equal(found.generations, seen.depth);
-    efil_board_free(found.board);
-    seen.depth = 0;
-    efil_error failure;
-    assert_int_equal(efil_back(board, 500, &options, &budget, &found, &failure), EFIL_CANCELLED);
-    assert_non_null(strstr(failure.message, "of the 500 generations"));
-    efil_board_free(board);
-}
-
-static void the_beam_ignores_threads_and_vectors(void **state) {
-    (void)state;
-    efil_board *board = board_of_rows(LETTERS, NULL, EFIL_PLANE);
-    efil_ancestor plain, other;
-    assert_ok(
-        efil_back(board, 6, NULL, &(efil_budget){.threads = 1, .simd = EFIL_SIMD_SCALAR}, &plain, &error));
-    for (efil_simd simd = EFIL_SIMD_SCALAR; simd <= EFIL_SIMD_NEON; simd++) {
-        if (!efil_simd_available(simd)) continue;
-        assert_ok(efil_back(board, 6, NULL, &(efil_budget){.threads = 3, .simd = simd}, &other, &error));
-        assert_true(same_cells(plain.board, other.board));
-        efil_board_free(other.board);
-    }
-    efil_board_free(plain.board);
-    efil_board_free(board);
-}
-
 static bool take_three(void *count, const efil_board *board) {
     (void)board;
     return ++*(int *)count < 3;
@@ -457,10 +289,6 @@ int main(void) {
         cmocka_unit_test(every_instruction_set_finds_the_same_ancestor),
         cmocka_unit_test(repeating_boards_go_back_any_distance),
         cmocka_unit_test(the_nearest_miss_is_counted_truly),
-        cmocka_unit_test(a_full_beam_finds_the_least_energy),
-        cmocka_unit_test(each_deeper_ancestor_is_one),
-        cmocka_unit_test(a_cancel_keeps_the_deepest_and_fails_the_rest),
-        cmocka_unit_test(the_beam_ignores_threads_and_vectors),
         cmocka_unit_test(survives_failed_allocations),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

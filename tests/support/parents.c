@@ -101,3 +101,19 @@ enumeration enumerate_parents(const efil_board *board, int64_t margin) {
     }
     return found;
 }
+
+uint64_t misses_of(const efil_board *ancestor, uint64_t generations, const efil_board *target) {
+    efil_board *future = copy_of(ancestor);
+    if (target->topology.surface == EFIL_PATCH) future->topology.surface = EFIL_BOUNDED;
+    reference_step(future, generations);
+    efil_rect rect = efil_rect_grown(
+        target->frame, target->topology.surface == EFIL_PLANE ? 2 * (int64_t)generations + 2 : 0);
+    uint64_t misses = 0;
+    for (int64_t y = rect.top; y < rect.top + rect.height; y++)
+        for (int64_t x = rect.left; x < rect.left + rect.width; x++) {
+            efil_cell wanted = efil_board_cell(target, x, y);
+            misses += wanted != EFIL_UNSPECIFIED && wanted != efil_board_cell(future, x, y);
+        }
+    efil_board_free(future);
+    return misses;
+}

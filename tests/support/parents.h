@@ -21,4 +21,7 @@ typedef struct enumeration {
 /* Tries every value of every variable. */
 enumeration enumerate_parents(const efil_board *board, int64_t margin);
 
+/* In how many specified cells the ancestor's future differs from the target. */
+uint64_t misses_of(const efil_board *ancestor, uint64_t generations, const efil_board *target);
+
 #endif
