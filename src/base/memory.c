@@ -96,6 +96,12 @@ static void *allocate(efil_job *job, size_t count, size_t size, size_t mapped_fr
 
 void *efil_alloc(efil_job *job, size_t count, size_t size) { return allocate(job, count, size, MAPPED_FROM); }
 
+void *efil_alloc_unzeroed(efil_job *job, size_t size) {
+    size_t total;
+    if (!total_for(job, 1, size, &total) || efil_charge(job, (long long)total) != EFIL_OK) return NULL;
+    return hand_out(job, efil_os_allocate(total), total, false, (long long)total);
+}
+
 void *efil_resize(efil_job *job, void *block, size_t count, size_t size) {
     if (!block) return efil_alloc(job, count, size);
     size_t total, old_total = total_of(block);

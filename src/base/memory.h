@@ -7,6 +7,8 @@
 
 /* Room for count x size bytes, or NULL with EFIL_OUT_OF_MEMORY recorded in the job. */
 void *efil_alloc(efil_job *job, size_t count, size_t size) __attribute__((malloc, assume_aligned(64)));
+/* The same, but not zeroed: for a buffer of which a small job touches little. */
+void *efil_alloc_unzeroed(efil_job *job, size_t size) __attribute__((malloc, assume_aligned(64)));
 /* A block that is resized to this size or more is mapped, so that it need not be copied again. */
 enum { EFIL_COPIED_BELOW = 1 << 18 };
 /* Changes a block's size, as realloc does, with the new part zeroed. On failure the old block stands. */

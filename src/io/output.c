@@ -61,8 +61,9 @@ efil_status efil_output_check(efil_output *output, efil_job *job) {
 efil_status efil_output_open_memory(efil_output **output, efil_error *error) {
     efil_job job;
     EFIL_TRY(efil_job_start(&job, NULL, error));
-    efil_output *made = efil_alloc(&job, 1, sizeof *made + BUFFER_SIZE);
+    efil_output *made = efil_alloc_unzeroed(&job, sizeof *made + BUFFER_SIZE);
     if (!made) return efil_failure(&job);
+    *made = (efil_output){0};
     made->at = made->buffer = (char *)(made + 1);
     made->end = made->buffer + BUFFER_SIZE;
     *output = made;
