@@ -22,12 +22,12 @@ macro(add_instruction_set name bits)
     list(APPEND efil_objects $<TARGET_OBJECTS:efil_${name}>)
 endmacro()
 
-# ThreadSanitizer checks a vector byte by byte, which would make the searches' tests take many minutes. Their kernels
-# go unchecked, but not the code that shares work out among threads.
-if(EFIL_SANITIZE MATCHES thread)
-    set(search_kernels ${simd_sources})
-    list(FILTER search_kernels INCLUDE REGEX "/src/(backward|find|solve)/")
-    set_source_files_properties(${search_kernels} PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+# The fuzzers are for what reads input. Instrumenting the other kernels would take most of their build, and the
+# sanitized tests check those.
+if(EFIL_FUZZ)
+    set(kernels ${simd_sources})
+    list(FILTER kernels EXCLUDE REGEX "/src/(board|formats|io|picture)/")
+    set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 endif()
 
 add_instruction_set(scalar 64)

@@ -48,7 +48,7 @@ static efil_board *empty_board(int64_t width, int64_t height, efil_surface surfa
 static void equals_enumeration_on_every_topology(void **state) {
     (void)state;
     efil_random random = efil_random_stream(1, 0);
-    for (int round = 0; round < 500; round++) {
+    for (int round = 0; round < test_rounds(500); round++) {
         int64_t margin;
         efil_board *board = small_puzzle(&random, round, &margin);
         assert_int_equal(small_count_of(board, margin, NULL), enumerate_parents(board, margin).count);
@@ -58,6 +58,7 @@ static void equals_enumeration_on_every_topology(void **state) {
 
 static void counts_of_all_boards_sum_to_all_parents(void **state) {
     (void)state;
+    skip_if_slow();
     const char *rules[] = {"B3/S23:P3,3", "B3/S23:T4,2", "B36/S125:T3,3", "B2/S34H:K4*,2", "B03/S23:T1,7"};
     efil_count_cache *cache;
     assert_ok(efil_count_cache_new(&cache, &error));
@@ -101,7 +102,7 @@ static efil_board *image_of(const efil_board *board, unsigned symmetry, int64_t 
 static void unchanged_by_turning_and_shifting(void **state) {
     (void)state;
     efil_random random = efil_random_stream(2, 0);
-    for (int round = 0; round < 6; round++) {
+    for (int round = 0; round < 2 * test_rounds(3); round++) {
         bool torus = round % 2;
         int64_t side = (torus ? 8 : 13) + round / 2;
         efil_board *board =
@@ -149,7 +150,7 @@ static void methods_and_instruction_sets_agree(void **state) {
     } shapes[] = {{9, 9, EFIL_BOUNDED}, {10, 7, EFIL_BOUNDED}, {6, 70, EFIL_BOUNDED}, {6, 7, EFIL_PATCH},
                   {6, 6, EFIL_PLANE},   {4, 40, EFIL_TORUS},   {5, 6, EFIL_TORUS},    {8, 8, EFIL_TORUS}};
     efil_random random = efil_random_stream(3, 0);
-    for (int round = 0; round < 24; round++) {
+    for (int round = 0; round < 8 * test_rounds(3); round++) {
         char rule[EFIL_RULE_TEXT_SIZE];
         int shape = round % 8,
             family = shapes[shape].surface == EFIL_TORUS && shapes[shape].width > 5 ? 0 : round / 8;
@@ -172,7 +173,7 @@ static void methods_and_instruction_sets_agree(void **state) {
 static void wide_rows_agree_with_narrow_ones(void **state) {
     (void)state;
     efil_random random = efil_random_stream(6, 0);
-    for (int round = 0; round < 6; round++) {
+    for (int round = 0; round < 2 * test_rounds(3); round++) {
         char rule[EFIL_RULE_TEXT_SIZE];
         bool torus = round % 2;
         efil_board *board =
@@ -255,6 +256,7 @@ static efil_board *unspecified_board(int64_t width, int64_t height, efil_surface
 /* With nothing specified every sum is as large as it can be, so no spare bit may be missing. */
 static void the_largest_numbers_do_not_overflow(void **state) {
     (void)state;
+    skip_if_slow();
     const char *power = "1606938044258990275541962092341162602522202993782792835301376"; /* 2^200 */
     for (int torus = 0; torus < 2; torus++) {
         efil_board *board = unspecified_board(5, 40, torus ? EFIL_TORUS : EFIL_BOUNDED);
@@ -290,6 +292,7 @@ static void assert_fails(efil_board *board, efil_budget budget, efil_status expe
 
 static void a_limit_gives_no_count(void **state) {
     (void)state;
+    skip_if_slow();
     assert_fails(empty_board(24, 24, EFIL_BOUNDED), (efil_budget){0}, EFIL_OUT_OF_REACH);
     assert_fails(empty_board(13, 13, EFIL_TORUS), (efil_budget){0}, EFIL_OUT_OF_REACH);
     assert_fails(empty_board(500, 500, EFIL_PLANE), (efil_budget){0}, EFIL_OUT_OF_REACH);
@@ -315,6 +318,7 @@ static efil_status try_count(void *context, efil_error *error) {
 
 static void survives_failed_allocations(void **state) {
     (void)state;
+    skip_if_slow();
     efil_board *boards[] = {empty_board(8, 8, EFIL_BOUNDED),
                             board_of_rows("*.../.**./..../...*", NULL, EFIL_TORUS),
                             aged_soup(&(efil_random){5}, 9, 9, 1, NULL, EFIL_BOUNDED)};

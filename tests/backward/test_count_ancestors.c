@@ -40,7 +40,7 @@ static void assert_elimination_agrees(const efil_board *board, int64_t margin, e
 static void one_step_agrees_with_the_rows(void **state) {
     (void)state;
     efil_random random = efil_random_stream(11, 0);
-    for (int round = 0; round < 220; round++) {
+    for (int round = 0; round < test_rounds(220); round++) {
         int64_t margin;
         efil_board *board = small_puzzle(&random, round, &margin);
         assert_elimination_agrees(board, margin, (efil_budget){.threads = 1});
@@ -69,6 +69,7 @@ static bool add_one(void *context, const efil_board *board) { return (void)board
 
 static void equals_the_listing_on_every_topology(void **state) {
     (void)state;
+    skip_if_slow();
     enum { MOST_LISTED = 300 };
     efil_random random = efil_random_stream(12, 0);
     int compared = 0;
@@ -105,6 +106,7 @@ static void set_cells(efil_board *board, uint64_t cells) {
 
 static void equals_stepping_every_board(void **state) {
     (void)state;
+    skip_if_slow();
     enum { BOARDS = 1 << 9 };
     const char *rules[] = {"B3/S23:P3,3", "B36/S125:T3,3", "B2/S34H:K3*,3", "B03/S23:C3,3", "B2-a/S12:S3"};
     for (uint64_t i = 0; i < sizeof rules / sizeof *rules; i++) {
@@ -137,6 +139,7 @@ static void a_patch_counts_its_whole_past(void **state) {
 
 static void less_memory_gives_the_same_count(void **state) {
     (void)state;
+    skip_if_slow();
     efil_board *board = board_of_rows("....../....../....../....../....../......", NULL, EFIL_BOUNDED);
     assert_int_equal(small_count_of(board, 2, 0, &(efil_budget){.memory = 3 << 20}),
                      small_count_of(board, 2, 0, NULL));
@@ -169,6 +172,7 @@ static void trials_are_right_on_average(void **state) {
 
 static void refuses_what_is_past_its_limits(void **state) {
     (void)state;
+    skip_if_slow();
     char *count = NULL;
     efil_estimate estimate;
     efil_board *board = aged_soup(&(efil_random){1}, 50, 50, 2, NULL, EFIL_BOUNDED);

@@ -34,6 +34,7 @@ static double true_logarithm(const efil_board *board) {
 
 static void intervals_hold_the_count(void **state) {
     (void)state;
+    skip_if_slow();
     static const struct {
         int64_t width, height;
         const char *rule;
@@ -60,6 +61,7 @@ static void intervals_hold_the_count(void **state) {
 
 static void closed_lattices_are_estimated_too(void **state) {
     (void)state;
+    skip_if_slow();
     const char *rules[] = {"B3/S23:K8*,8", "B3/S23:T8,9"};
     for (uint64_t i = 0; i < 2; i++) {
         efil_board *board = NULL;
@@ -101,6 +103,7 @@ static void threads_and_instruction_sets_change_nothing(void **state) {
 
 static void trials_that_disagree_give_no_interval(void **state) {
     (void)state;
+    skip_if_slow();
     efil_board *board = aged_soup(&(efil_random){4}, 10, 300, 6, NULL, EFIL_BOUNDED);
     efil_estimate estimate = {0};
     assert_ok(run_trials(board, NULL, 12, EFIL_USUAL_TRIALS, &estimate, &error));

@@ -63,7 +63,7 @@ static void check_parents(const efil_parents *parents, const efil_problem *probl
 static void parents_equal_enumeration(void **state) {
     (void)state;
     efil_random random = efil_random_stream(1, 0);
-    for (int round = 0; round < 220; round++) {
+    for (int round = 0; round < test_rounds(220); round++) {
         int64_t margin;
         efil_board *board = small_puzzle(&random, round, &margin);
         efil_problem problem;
@@ -104,7 +104,7 @@ static void lists_as_many_as_are_counted(void **state) {
 static void shares_equal_enumeration(void **state) {
     (void)state;
     efil_random random = efil_random_stream(3, 0);
-    for (int round = 0; round < 110; round++) {
+    for (int round = 0; round < test_rounds(110); round++) {
         int64_t margin;
         efil_board *board = small_puzzle(&random, round, &margin);
         enumeration expected = enumerate_parents(board, margin);

@@ -83,10 +83,11 @@ static efil_board *empty_board(int64_t width, int64_t height) {
 
 static void tables_add_up(void **state) {
     (void)state;
-    assert_adds_up((sweep){empty_board(9, 31), .dense = true});
-    assert_adds_up((sweep){empty_board(9, 30), .dense = true});
     assert_adds_up((sweep){aged_soup(&(efil_random){1}, 8, 70, 9, NULL, EFIL_BOUNDED), .dense = true});
     assert_adds_up((sweep){empty_board(9, 9), true, 230 << 10});
+    if (EFIL_SLOW_BUILD) return;
+    assert_adds_up((sweep){empty_board(9, 31), .dense = true});
+    assert_adds_up((sweep){empty_board(9, 30), .dense = true});
 }
 
 static void lists_add_up(void **state) {
@@ -125,6 +126,7 @@ static int byte_at(long offset, int origin, int flip) {
 
 static void a_snapshot_outlasts_other_boards_and_is_checked(void **state) {
     (void)state;
+    skip_if_slow();
     enum { VERSION_AT = 16 };
     efil_board *boards[] = {empty_board(10, 101), empty_board(3, 3)};
     char *count = NULL, *expected;

@@ -194,7 +194,7 @@ static void small_boxes_equal_brute_force(void **state) {
                                         "B2a/S12", "B2-a3/S01c2", "B24/S1H"};
     efil_random random = efil_random_stream(1, 0);
     int some = 0;
-    for (int trial = 0; trial < 400; trial++) {
+    for (int trial = 0; trial < test_rounds(400); trial++) {
         char text[EFIL_RULE_TEXT_SIZE];
         bool moves = trial % 3 == 0;
         efil_find_options options = {
@@ -210,7 +210,7 @@ static void small_boxes_equal_brute_force(void **state) {
         efil_simd simd = (efil_simd)efil_random_below(&random, EFIL_SIMD_NEON + 1);
         some += equals_brute_force(options, efil_simd_available(simd) ? simd : EFIL_SIMD_SCALAR) > 0;
     }
-    assert_true(some >= 20);
+    assert_true(some >= test_rounds(20));
     static const efil_find_options KNOWN[] = {
         {.width = 4, .height = 4, .period = 4, .move_x = 1, .move_y = -1},
         {.width = 3, .height = 4, .period = 1, .move_x = -1, .rule = "B2/S"},
@@ -233,7 +233,7 @@ static void still_lifes_have_their_published_count(void **state) {
 static void the_densest_still_lifes_are_as_published(void **state) {
     (void)state;
     static const int DENSEST[] = {4, 6, 8, 16, 18, 28, 36, 43};
-    for (int n = 2; n <= 9; n++) {
+    for (int n = 2; n <= (EFIL_SLOW_BUILD ? 7 : 9); n++) {
         efil_request request;
         efil_system system = system_of((efil_find_options){.width = n, .height = n}, EFIL_FIND_ONE, &request);
         for (size_t i = 0; i < system.counted_count; i++) system.counted[i] ^= 1;
@@ -252,7 +252,7 @@ static void widths_agree_with_tall_boxes(void **state) {
                                         "B36/S245", "B2-a3/S01c2", "B37/S2-i34q"};
     efil_random random = efil_random_stream(2, 0);
     int some = 0, none = 0;
-    for (int trial = 0; trial < 150; trial++) {
+    for (int trial = 0; trial < test_rounds(150); trial++) {
         efil_find_options options = {.width = 2 + (int64_t)efil_random_below(&random, 4),
                                      .period = 1 + efil_random_below(&random, 4),
                                      .move_x = trial % 4 ? 0 : (int64_t)efil_random_below(&random, 3) - 1,
@@ -269,7 +269,7 @@ static void widths_agree_with_tall_boxes(void **state) {
         assert_int_equal(at_any_length, found(options, EFIL_FIND_ONE).count);
         ++*(at_any_length ? &some : &none);
     }
-    assert_true(some >= 10 && none >= 10);
+    assert_true(some >= test_rounds(10) && none >= test_rounds(10));
     assert_int_equal(found((efil_find_options){.width = 5, .period = 4, .move_y = 2}, EFIL_FIND_ONE).count,
                      1);
     assert_int_equal(found((efil_find_options){.width = 6, .period = 4, .move_y = -1}, EFIL_FIND_ONE).count,

@@ -70,7 +70,7 @@ static void add_exceptions(efil_rule *rule, efil_random *random) {
 
 static void engines_match_the_plain_stepper(void **unused) {
     (void)unused;
-    for (uint64_t seed = 0; seed < 72; seed++) {
+    for (uint64_t seed = 0; seed < test_rounds(72); seed++) {
         efil_random random = {seed};
         char rule[EFIL_RULE_TEXT_SIZE];
         int64_t width = 1 + (int64_t)efil_random_below(&random, 110),
@@ -103,7 +103,7 @@ static void engines_match_the_plain_stepper(void **unused) {
 static void every_instruction_set_steps_many_windows(void **unused) {
     (void)unused;
     const char *rules[] = {"B3/S23", "B368/S245", "B37/S2-i34q"};
-    for (uint64_t seed = 0; seed < 6; seed++) {
+    for (uint64_t seed = 0; seed < 6; seed += EFIL_SLOW_BUILD ? 2 : 1) {
         efil_random random = {seed};
         efil_board *board =
             random_board(&random, 500, 400, seed % 2 ? 0.3 : 0.04, rules[seed / 2], EFIL_PLANE);
@@ -173,6 +173,7 @@ static void hashlife_stays_within_its_memory(void **unused) {
 /* The trail is collected between calls, long before the memory is short. */
 static void hashlife_drops_a_ships_trail(void **unused) {
     (void)unused;
+    skip_if_slow();
     assert_agrees(board_of_rows(".*./..*/***", NULL, EFIL_PLANE), EFIL_ENGINE_HASHLIFE, (efil_budget){0}, 67,
                   30000);
 }

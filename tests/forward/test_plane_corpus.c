@@ -62,6 +62,7 @@ static bool check_identity(const efil_board *board, const char *name) {
 
 static void engines_and_identities_are_right_for_every_file(void **unused) {
     (void)unused;
+    skip_if_slow();
     FILE *table = fopen(shared_path("patterns/expected.tsv"), "r");
     assert_non_null(table);
     char name[256], expected[32], text[EFIL_INT_TEXT_SIZE];

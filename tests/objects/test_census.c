@@ -157,11 +157,11 @@ static const char *soups_one_by_one(efil_soups soups) {
 
 static void soups_in_lanes_equal_boards_on_the_plane(void **unused) {
     (void)unused;
-    const efil_soups cases[] = {{"a", NULL, NULL, 0, 150, {0}},
-                                {"b", "D8_1", NULL, 1000, 20, {0}},
-                                {"c", "1x256", NULL, 5, 20, {0}},
-                                {"d", "C2_4", "B368/S245", 0, 30, {0}},
-                                {"e", NULL, "B3/S2-i34q", 0, 40, {0}}};
+    const efil_soups cases[] = {{"a", NULL, NULL, 0, test_rounds(150), {0}},
+                                {"b", "D8_1", NULL, 1000, test_rounds(20), {0}},
+                                {"c", "1x256", NULL, 5, test_rounds(20), {0}},
+                                {"d", "C2_4", "B368/S245", 0, test_rounds(30), {0}},
+                                {"e", NULL, "B3/S2-i34q", 0, test_rounds(40), {0}}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         char expected[TEXT_SIZE];
         snprintf(expected, sizeof expected, "%s", soups_one_by_one(cases[i]));

@@ -132,6 +132,7 @@ static efil_status identify_board(void *context, efil_error *error) {
 
 static void identify_survives_failed_allocations(void **unused) {
     (void)unused;
+    skip_if_slow();
     const char *patterns[] = {"***", "***...../*......./.*....../......**/......*."};
     for (int i = 0; i < 2; i++) {
         efil_board *board = board_of_rows(patterns[i], NULL, EFIL_PLANE);
