@@ -99,6 +99,14 @@ void efil_board_take_tree(efil_board *board, efil_tree *tree, efil_job *job) {
     board->has_frame &= board->topology.surface != EFIL_PLANE;
 }
 
+efil_status efil_board_copy_sparse(const efil_board *from, efil_job *job, efil_board *into) {
+    efil_tree *tree;
+    EFIL_TRY(from->tree ? efil_tree_copy(from->tree, job, &tree)
+                        : efil_tree_from_bitmap(&from->cells, from->frame.left, from->frame.top, job, &tree));
+    efil_board_take_tree(into, tree, job);
+    return EFIL_OK;
+}
+
 const efil_rule *efil_board_rule(const efil_board *board) { return &board->rule; }
 const efil_topology *efil_board_topology(const efil_board *board) { return &board->topology; }
 const efil_int *efil_board_generation(const efil_board *board) { return &board->generation; }

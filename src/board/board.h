@@ -42,6 +42,8 @@ void efil_board_swap_cells(efil_board *a, efil_board *b);
 /* Each takes the cells over in place of the board's own. A tree on the plane drops the frame. */
 void efil_board_take_bitmap(efil_board *board, efil_bitmap cells, int64_t left, int64_t top, efil_job *job);
 void efil_board_take_tree(efil_board *board, struct efil_tree *tree, efil_job *job);
+/* Gives `into` the cells of `from`, as a tree, in place of its own. */
+efil_status efil_board_copy_sparse(const efil_board *from, efil_job *job, efil_board *into);
 
 /* Either of `population` and `box` may be NULL. */
 efil_status efil_board_tally(const efil_board *board, efil_job *job, efil_int *population, efil_box *box);

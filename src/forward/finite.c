@@ -6,7 +6,6 @@
 #include "base/random.h"
 #include "board/rule.h"
 #include "board/topology.h"
-#include "board/tree/tree.h"
 #include "forward/engine.h"
 #include "forward/recurrence.h"
 
@@ -61,13 +60,7 @@ static efil_status store(void *state, efil_job *job, efil_board *board) {
     finite *run = state;
     if (!run->on_plane) return run->inner->store(run->state, job, board);
     EFIL_TRY(run->inner->store(run->state, job, run->on_plane));
-    const efil_board *cells = run->on_plane;
-    efil_tree *tree;
-    EFIL_TRY(cells->tree
-                 ? efil_tree_copy(cells->tree, job, &tree)
-                 : efil_tree_from_bitmap(&cells->cells, cells->frame.left, cells->frame.top, job, &tree));
-    efil_board_take_tree(board, tree, job);
-    return EFIL_OK;
+    return efil_board_copy_sparse(run->on_plane, job, board);
 }
 
 static void close_inner(finite *run, efil_job *job) {

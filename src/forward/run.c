@@ -102,21 +102,3 @@ void efil_run_free(efil_run *run) {
     efil_board_free(run->board);
     efil_release(NULL, run);
 }
-
-efil_status efil_step(efil_board *board, uint64_t generations, const efil_budget *budget, efil_error *error) {
-    efil_board *copy;
-    efil_run *run;
-    const efil_board *stepped;
-    efil_int wide = efil_int_of_unsigned(generations);
-    EFIL_TRY(efil_board_copy(board, budget, &copy, error));
-    EFIL_TRY(efil_run_new(copy, EFIL_ENGINE_AUTO, budget, &run, error));
-    efil_status status = efil_run_advance(run, &wide, budget, error);
-    if (status == EFIL_OK) status = efil_run_board(run, budget, &stepped, error);
-    if (status == EFIL_OK) {
-        efil_board earlier = *board;
-        *board = *stepped;
-        *run->board = earlier;
-    }
-    efil_run_free(run);
-    return status;
-}

@@ -53,19 +53,13 @@ EFIL_INLINE void copy_row(const block *at, int64_t y, uint64_t *words) {
     if (right < end) words[at->words - 1] |= after << right % 64;
 }
 
-EFIL_INLINE efil_row row_at(const uint64_t *words) {
-    efil_vector centre = efil_load(words);
-    return efil_row_of(centre << 1 | efil_load(words - 1) >> 63, centre,
-                       centre >> 1 | efil_load(words + 1) << 63);
-}
-
 /* Each result goes over the row above its own, a vector to the left, where nothing is read again. */
 EFIL_INLINE void step_block(efil_circuit_kind kind, const efil_circuit *circuit, uint64_t *cells,
                             int64_t words, int64_t rows) {
     for (uint64_t *column = cells; column < cells + words; column += EFIL_VECTOR_WORDS) {
-        efil_row above = row_at(column), upper = row_at(column + PITCH);
+        efil_row above = efil_row_at(column), upper = efil_row_at(column + PITCH);
         for (uint64_t *at = column; at < column + rows * PITCH; at += 2 * PITCH) {
-            efil_row lower = row_at(at + 2 * PITCH), below = row_at(at + 3 * PITCH);
+            efil_row lower = efil_row_at(at + 2 * PITCH), below = efil_row_at(at + 3 * PITCH);
             efil_two next = efil_step_two(kind, circuit, above, upper, lower, below);
             efil_store(at - EFIL_VECTOR_WORDS, next.upper);
             efil_store(at - EFIL_VECTOR_WORDS + PITCH, next.lower);

@@ -2,7 +2,6 @@
  * next is made. */
 #include "base/integer.h"
 #include "board/topology.h"
-#include "board/tree/tree.h"
 #include "forward/dense/stepper.h"
 #include "forward/engine.h"
 
@@ -66,12 +65,7 @@ static efil_status measure(void *state, efil_job *job, efil_int *population, efi
 }
 
 static efil_status store(void *state, efil_job *job, efil_board *board) {
-    const efil_board *cut = ((tube *)state)->cut;
-    efil_tree *tree;
-    EFIL_TRY(cut->tree ? efil_tree_copy(cut->tree, job, &tree)
-                       : efil_tree_from_bitmap(&cut->cells, cut->frame.left, cut->frame.top, job, &tree));
-    efil_board_take_tree(board, tree, job);
-    return EFIL_OK;
+    return efil_board_copy_sparse(((tube *)state)->cut, job, board);
 }
 
 const efil_engine_calls efil_tube_engine = {open_tube, advance, measure, store, close_tube};

@@ -44,6 +44,13 @@ EFIL_INLINE efil_row efil_row_of_words(efil_vector cells) {
     return efil_row_of(cells << 1, cells, cells >> 1);
 }
 
+/* Where the words continue one row. It reads a word more on each side. */
+EFIL_INLINE efil_row efil_row_at(const uint64_t *words) {
+    efil_vector centre = efil_load(words);
+    return efil_row_of(centre << 1 | efil_load(words - 1) >> 63, centre,
+                       centre >> 1 | efil_load(words + 1) << 63);
+}
+
 /* B3/S23 for a cell of `upper` or `lower`, whose third row is `outer`. What depends on those two rows alone
  * is computed once for both, so a cell costs 6 three-input or 12 two-input operations after its row's sum. A
  * search found these circuits, and their wires have no plain meaning; a test tries every input. */

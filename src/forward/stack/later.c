@@ -93,3 +93,14 @@ efil_status efil_board_later(const efil_board *board, const efil_int *generation
         efil_board_release(made, &job);
     return status;
 }
+
+efil_status efil_step(efil_board *board, uint64_t generations, const efil_budget *budget, efil_error *error) {
+    const efil_int wide = efil_int_of_unsigned(generations);
+    efil_board *later;
+    EFIL_TRY(efil_board_later(board, &wide, EFIL_ENGINE_AUTO, budget, &later, error));
+    const efil_board earlier = *board;
+    *board = *later;
+    *later = earlier;
+    efil_board_free(later);
+    return EFIL_OK;
+}

@@ -4,22 +4,16 @@
 
 #include <assert.h>
 
-EFIL_INLINE efil_row row_at(const uint64_t *words) {
-    efil_vector centre = efil_load(words);
-    return efil_row_of(centre << 1 | efil_load(words - 1) >> 63, centre,
-                       centre >> 1 | efil_load(words + 1) << 63);
-}
-
 /* It leaves out the first two rows and the last, so that it reads nothing outside the bitmap. */
 EFIL_INLINE void step_words(efil_circuit_kind kind, const efil_circuit *circuit, const efil_bitmap *from,
                             uint64_t *into) {
     const uint64_t *words = from->words;
     size_t stride = from->stride, end = stride * (size_t)(from->height - 1);
     for (size_t i = 2 * stride; i < end; i += EFIL_VECTOR_WORDS) {
-        efil_row below = row_at(words + i + stride);
-        efil_store(
-            into + i,
-            efil_step_two(kind, circuit, row_at(words + i - stride), row_at(words + i), below, below).upper);
+        efil_row below = efil_row_at(words + i + stride);
+        efil_store(into + i, efil_step_two(kind, circuit, efil_row_at(words + i - stride),
+                                           efil_row_at(words + i), below, below)
+                                 .upper);
     }
 }
 
