@@ -1,8 +1,8 @@
-/* The file's root is centred on the origin, and the tree's may be anywhere, so the two cut the plane along
- * different lines. Each node of the file is a window, at one offset for each level, on a square of four of
- * the tree's nodes. Squares are remembered, so the time follows the distinct nodes and not the area. */
+/* The file's root is centred on the origin, and the tree's may be anywhere, so each node of the file is a
+ * window on the tree. */
 #include "base/integer.h"
 #include "board/tree/level.h"
+#include "board/tree/window.h"
 #include "formats/grid/spelling.h"
 #include "formats/text/notes.h"
 #include "formats/writing.h"
@@ -17,19 +17,13 @@ typedef struct entry {
 } entry;
 
 typedef struct macrocell {
-    const efil_tree *tree;
+    efil_tree_windows windows;
     efil_output *output;
     efil_job *job;
-    efil_int x, y;        /* the offset of a window of level L is the low L bits of these */
-    int x_zeros, y_zeros; /* up to these levels, it is 0 */
     entry *table;
     size_t slots, used, unchecked;
     uint32_t lines;
 } macrocell;
-
-static bool is_empty(efil_quad quad) {
-    return !(quad.child[0] | quad.child[1] | quad.child[2] | quad.child[3]);
-}
 
 static entry *find(const macrocell *file, int level, efil_quad key) {
     size_t slot = efil_quad_hash(key) + (unsigned)level * 0x9E3779B9U;
@@ -79,7 +73,7 @@ static char *spell_branch(char *at, int level, efil_quad numbers) {
 /* Writes a line unless it has been written. An 8x8 square's content is its 64 cells. */
 static efil_status write_line(macrocell *file, int level, efil_quad content, uint32_t *number) {
     *number = 0;
-    if (is_empty(content)) return EFIL_OK;
+    if (efil_quad_is_empty(content)) return EFIL_OK;
     entry *slot = find(file, level, content);
     if ((*number = slot->number)) return EFIL_OK;
     if (file->lines == UINT32_MAX - 1)
@@ -107,60 +101,26 @@ static efil_status write_cells(macrocell *file, int level, const uint32_t *rows,
     return write_line(file, level, content, number);
 }
 
-static efil_status write_leaf_window(macrocell *file, efil_quad leaves, uint32_t *number) {
-    unsigned x = file->x.words[0] % EFIL_LEAF_SIDE, top = file->y.words[0] % EFIL_LEAF_SIDE;
-    uint32_t rows[EFIL_LEAF_SIDE];
-    for (unsigned y = top; y < top + EFIL_LEAF_SIDE; y++) {
-        const efil_node *pair = leaves.child + 2 * (y / EFIL_LEAF_SIDE);
-        uint64_t west = efil_tree_leaf(file->tree, pair[0])->rows[y % EFIL_LEAF_SIDE];
-        uint64_t east = efil_tree_leaf(file->tree, pair[1])->rows[y % EFIL_LEAF_SIDE];
-        rows[y - top] = (uint32_t)((west | east << EFIL_LEAF_SIDE) >> x);
-    }
-    return write_cells(file, EFIL_LEAF_LEVEL, rows, 0, number);
-}
-
-/* Above the tree's root, node 1 stands for a square with the root in its north-west corner. */
-static efil_node child_of(const efil_tree *tree, int level, efil_node node, int corner) {
-    if (level <= tree->level) return efil_tree_children(tree, level, node)[corner];
-    return !node || corner != EFIL_NW ? 0 : level - 1 == tree->level ? tree->root : 1;
-}
-
-/* The square that one quarter of a window looks on, without the nodes that it cannot see. */
-static efil_quad quarter_of(const macrocell *file, int level, efil_quad square, int quarter) {
-    int left = efil_int_bit(&file->x, (unsigned)level - 1) + quarter % 2;
-    int top = efil_int_bit(&file->y, (unsigned)level - 1) + quarter / 2;
-    efil_quad part = {0};
-    for (int down = 0; down < (level - 1 > file->y_zeros ? 2 : 1); down++) {
-        for (int right = 0; right < (level - 1 > file->x_zeros ? 2 : 1); right++) {
-            int x = left + right, y = top + down;
-            part.child[2 * down + right] =
-                child_of(file->tree, level, square.child[y / 2 * 2 + x / 2], y % 2 * 2 + x % 2);
-        }
-    }
-    return part;
-}
-
 static efil_status write_window(macrocell *file, int level, efil_quad square, uint32_t *number) {
     const uint32_t known_empty = UINT32_MAX;
-    *number = is_empty(square) ? known_empty : find(file, -level, square)->number;
+    *number = efil_quad_is_empty(square) ? known_empty : find(file, -level, square)->number;
     if (!*number) {
-        efil_quad content;
-        for (int quarter = 0; quarter < 4 && level > EFIL_LEAF_LEVEL; quarter++)
-            EFIL_TRY(write_window(file, level - 1, quarter_of(file, level, square, quarter),
-                                  &content.child[quarter]));
-        EFIL_TRY(level > EFIL_LEAF_LEVEL ? write_line(file, level, content, number)
-                                         : write_leaf_window(file, square, number));
+        if (level == EFIL_LEAF_LEVEL) {
+            efil_leaf cells = efil_tree_leaf_window(&file->windows, square);
+            EFIL_TRY(write_cells(file, level, cells.rows, 0, number));
+        } else {
+            efil_quad content;
+            for (int quarter = 0; quarter < 4; quarter++)
+                EFIL_TRY(write_window(file, level - 1,
+                                      efil_tree_quarter_window(&file->windows, level, square, quarter),
+                                      &content.child[quarter]));
+            EFIL_TRY(write_line(file, level, content, number));
+        }
         return remember(file, find(file, -level, square),
                         (entry){square, -level, *number ? *number : known_empty});
     }
     if (*number == known_empty) *number = 0;
     return EFIL_OK;
-}
-
-static int trailing_zeros(const efil_int *value) {
-    int count = 0;
-    while (count <= EFIL_TREE_MAX_LEVEL && !efil_int_bit(value, (unsigned)count)) count++;
-    return count;
 }
 
 /* The lowest level, from `level` on, whose centred square reaches from `start` for `size`. */
@@ -177,20 +137,15 @@ static int level_to_hold(int level, efil_int start, const efil_int *size) {
 }
 
 /* `centre` is where the south-east quarter of the file's root begins, in the tree's coordinates. */
-static efil_status write_tree(macrocell *file, int root_level, const efil_int centre[2]) {
-    const efil_tree *tree = file->tree;
+static efil_status write_tree(macrocell *file, const efil_tree *tree, int root_level,
+                              const efil_int centre[2]) {
     efil_int half = efil_int_power_of_two((unsigned)root_level - 1);
     efil_int left = efil_int_subtract(&centre[0], &half), top = efil_int_subtract(&centre[1], &half);
-    file->x = efil_int_subtract(&left, &tree->left);
-    file->y = efil_int_subtract(&top, &tree->top);
-    file->x_zeros = trailing_zeros(&file->x);
-    file->y_zeros = trailing_zeros(&file->y);
     /* The two roots overlap, so a window of the higher one's level starts within a side of the tree's. */
     int level = tree->level > root_level ? tree->level : root_level;
-    efil_quad square = {0};
-    square.child[(efil_int_sign(&file->x) < 0) + 2 * (efil_int_sign(&file->y) < 0)] =
-        level > tree->level ? 1 : tree->root;
-    for (; level > root_level; level--) square = quarter_of(file, level, square, EFIL_NW);
+    efil_quad square = efil_tree_first_window(tree, level, &left, &top, &file->windows);
+    for (; level > root_level; level--)
+        square = efil_tree_quarter_window(&file->windows, level, square, EFIL_NW);
     uint32_t root;
     EFIL_TRY(resize_table(file, FIRST_SLOTS));
     return write_window(file, level, square, &root);
@@ -227,8 +182,8 @@ efil_status efil_write_macrocell(const efil_board *board, efil_output *output, e
     efil_tree *made = NULL;
     if (!board->tree)
         EFIL_TRY(efil_tree_from_bitmap(&board->cells, board->frame.left, board->frame.top, job, &made));
-    macrocell file = {.tree = board->tree ? board->tree : made, .output = output, .job = job};
-    efil_status status = write_tree(&file, level, centre);
+    macrocell file = {.output = output, .job = job};
+    efil_status status = write_tree(&file, board->tree ? board->tree : made, level, centre);
     efil_release(job, file.table);
     efil_tree_free(made, job);
     return status;
