@@ -49,6 +49,12 @@ efil_status efil_bitmap_reuse(efil_bitmap *bitmap, int64_t width, int64_t height
     return EFIL_OK;
 }
 
+efil_status efil_bitmap_blank(efil_bitmap *bitmap, int64_t width, int64_t height, efil_job *job) {
+    EFIL_TRY(efil_bitmap_reuse(bitmap, width, height, job));
+    memset(bitmap->words, 0, bitmap->stride * (size_t)height * sizeof *bitmap->words);
+    return EFIL_OK;
+}
+
 efil_status efil_bitmap_grow(efil_bitmap *bitmap, size_t left_words, size_t right_words, int64_t above,
                              int64_t below, efil_job *job) {
     const efil_bitmap old = *bitmap;

@@ -26,6 +26,8 @@ efil_status efil_bitmap_grow(efil_bitmap *bitmap, size_t left_words, size_t righ
                              int64_t below, efil_job *job);
 /* Gives it another size, and cells that the caller must overwrite. It need not be made yet. */
 efil_status efil_bitmap_reuse(efil_bitmap *bitmap, int64_t width, int64_t height, efil_job *job);
+/* The same, all dead. */
+efil_status efil_bitmap_blank(efil_bitmap *bitmap, int64_t width, int64_t height, efil_job *job);
 /* Makes the bitmap the given window on itself, which may reach outside it. */
 efil_status efil_bitmap_crop(efil_bitmap *bitmap, efil_rect window, efil_job *job);
 void efil_bitmap_free(efil_bitmap *bitmap, efil_job *job);

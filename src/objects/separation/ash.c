@@ -97,7 +97,7 @@ efil_status efil_separate(efil_separator *separator, const efil_board *board, ef
         frame = board->frame;
         grid = efil_topology_cut(&board->topology, along, &frame);
     }
-    EFIL_TRY(efil_blank_bitmap(&separator->cells, frame.width, frame.height, job));
+    EFIL_TRY(efil_bitmap_blank(&separator->cells, frame.width, frame.height, job));
     efil_board_paint(board, frame.left, frame.top, &separator->cells);
     return efil_separate_cells(separator, frame, meets_edges ? &grid : NULL, generations, patience, job,
                                all_periodic);

@@ -20,14 +20,8 @@ void efil_isolation_free(efil_isolation *alone, efil_job *job) {
     efil_bitmap_free(&alone->stepped, job);
 }
 
-efil_status efil_blank_bitmap(efil_bitmap *bitmap, int64_t width, int64_t height, efil_job *job) {
-    EFIL_TRY(efil_bitmap_reuse(bitmap, width, height, job));
-    memset(bitmap->words, 0, bitmap->stride * (size_t)height * sizeof *bitmap->words);
-    return EFIL_OK;
-}
-
 static efil_status copy_window(const efil_bitmap *from, efil_rect window, efil_job *job, efil_bitmap *into) {
-    EFIL_TRY(efil_blank_bitmap(into, window.width, window.height, job));
+    EFIL_TRY(efil_bitmap_blank(into, window.width, window.height, job));
     efil_bitmap_paint(from, window.left, window.top, into);
     return EFIL_OK;
 }

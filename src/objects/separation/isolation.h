@@ -24,9 +24,6 @@ typedef struct efil_motion {
 void efil_isolation_init(efil_isolation *alone, const efil_rule *rule);
 void efil_isolation_free(efil_isolation *alone, efil_job *job);
 
-/* Makes a bitmap of that size, all dead. It need not be made yet. */
-efil_status efil_blank_bitmap(efil_bitmap *bitmap, int64_t width, int64_t height, efil_job *job);
-
 /* Steps the cells until they come back, for at most `patience` generations. */
 efil_status efil_find_motion(efil_isolation *alone, const efil_bitmap *cells, uint64_t patience,
                              efil_job *job, efil_motion *motion);

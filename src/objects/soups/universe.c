@@ -111,7 +111,7 @@ efil_status efil_universe_paint(const efil_universe *universe, efil_job *job, ef
     *frame = extent_of(occupied, all_bands);
     *frame = (efil_rect){frame->left - MARGIN, frame->top - MARGIN, frame->width + 2 * MARGIN,
                          frame->height + 2 * MARGIN};
-    EFIL_TRY(efil_blank_bitmap(cells, frame->width, frame->height, job));
+    EFIL_TRY(efil_bitmap_blank(cells, frame->width, frame->height, job));
     for (; occupied; occupied &= occupied - 1) {
         int strip = __builtin_ctz(occupied);
         for (efil_bands bands = universe->occupied[strip]; bands; bands &= bands - 1) {
