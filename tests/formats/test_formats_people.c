@@ -184,11 +184,7 @@ static void files_are_read_and_written_in_their_own_way(void **state) {
 
 static void doubtful_files_name_the_line_and_the_readings(void **state) {
     (void)state;
-    static const struct {
-        const char *text;
-        uint64_t line;
-        const char *cause;
-    } cases[] = {
+    static const bad_file cases[] = {
         {"0 0\n0 1\n0 2\n", 1, "--from life106"},
         {"A glider\n5,3\n6,4\n4,5\n", 2, "--from contest"},
         {"3\n(1, 2)\n(2, 2)\n(3, 2)\n", 1, "--from life106"},
@@ -219,17 +215,7 @@ static void doubtful_files_name_the_line_and_the_readings(void **state) {
         {"{\"cells\": [[0,1]],\n\"rule\": \"B36/S23\"}", 2, "nothing more"},
         {"#MCell 4.20\n#GAME Generations\n#L A\n", 2, "more states"},
     };
-    int wrong = 0;
-    for (size_t i = 0; i < COUNT(cases); i++) {
-        efil_error error = {0};
-        efil_status status = read_all(cases[i].text, EFIL_FORMAT_DEFAULT, &error);
-        if (status == EFIL_BAD_INPUT && error.line == cases[i].line && strstr(error.message, cases[i].cause))
-            continue;
-        print_error("'%s' gave status %d on line %" PRIu64 ": %s\n", cases[i].text, status, error.line,
-                    error.message);
-        wrong++;
-    }
-    assert_int_equal(wrong, 0);
+    assert_unreadable(cases, COUNT(cases));
 }
 
 static void a_stated_format_settles_the_reading(void **state) {

@@ -62,11 +62,7 @@ static void files_mean_what_they_say(void **state) {
 
 static void bad_files_name_the_line_and_the_cause(void **state) {
     (void)state;
-    static const struct {
-        const char *text;
-        uint64_t line;
-        const char *cause;
-    } cases[] = {
+    static const bad_file cases[] = {
         {"", 1, "empty"},
         {"#C only this\n", 1, "no pattern"},
         {"!Name: nothing\n", 1, "no cells"},
@@ -127,14 +123,7 @@ static void bad_files_name_the_line_and_the_cause(void **state) {
         {"3 3\n1\n1 -1\n", 3, "negative"},
         {"3 3\n1\n1 1x\n", 3, "'1x'"},
     };
-    for (size_t i = 0; i < COUNT(cases); i++) {
-        efil_error error = {0};
-        efil_board *board = NULL;
-        efil_status status = efil_board_parse(cases[i].text, NULL, NULL, &board, &error);
-        if (status != EFIL_BAD_INPUT || error.line != cases[i].line || !strstr(error.message, cases[i].cause))
-            fail_msg("'%s' gave status %d on line %" PRIu64 ": %s", cases[i].text, status, error.line,
-                     error.message);
-    }
+    assert_unreadable(cases, COUNT(cases));
 }
 
 static void frames_grow_to_hold_the_cells(void **state) {

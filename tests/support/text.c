@@ -3,7 +3,9 @@
 #include "support/support.h"
 
 #include <efil.h>
+#include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 efil_board *board_of_text(const char *text) {
     efil_board *board = NULL;
@@ -46,4 +48,29 @@ const char *summary_of(const efil_board *board) {
              efil_int_format(&stats.box.left, text[1]), efil_int_format(&stats.box.top, text[2]),
              efil_int_format(&stats.box.width, text[3]), efil_int_format(&stats.box.height, text[4]));
     return summary;
+}
+
+static efil_status read_to_the_end(const char *text, efil_error *error) {
+    efil_reader *reader;
+    efil_board *board;
+    efil_status status;
+    EFIL_TRY(efil_reader_open_memory(text, strlen(text), NULL, NULL, &reader, error));
+    while ((status = efil_reader_next(reader, NULL, &board, error)) == EFIL_OK && board)
+        efil_board_free(board);
+    efil_reader_free(reader);
+    return status;
+}
+
+void assert_unreadable(const bad_file *files, size_t count) {
+    int wrong = 0;
+    for (const bad_file *file = files; file < files + count; file++) {
+        efil_error error = {0};
+        efil_status status = read_to_the_end(file->text, &error);
+        if (status == EFIL_BAD_INPUT && error.line == file->line && strstr(error.message, file->cause))
+            continue;
+        print_error("'%s' gave status %d on line %" PRIu64 ": %s\n", file->text, status, error.line,
+                    error.message);
+        wrong++;
+    }
+    assert_int_equal(wrong, 0);
 }

@@ -16,4 +16,13 @@ const char *text_of_board(const efil_board *board, efil_format format);
 /* "population left top width height". It is valid until the next call. */
 const char *summary_of(const efil_board *board);
 
+typedef struct bad_file {
+    const char *text;
+    uint64_t line;
+    const char *cause; /* part of the message */
+} bad_file;
+
+/* Reading all the boards of each must fail on that line, for that cause. */
+void assert_unreadable(const bad_file *files, size_t count);
+
 #endif
