@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import json
 from pathlib import Path
 
 import numpy as np
@@ -32,6 +33,17 @@ def test_default_output_keeps_the_rule_and_the_grid(tmp_path):
         board.save(tmp_path / "board.npy")
     assert caught[0].filename == __file__
     assert same(board, np.load(tmp_path / "board.npy"))
+
+
+@pytest.mark.parametrize("boards", [1, 3])
+def test_a_stack_stays_a_stack(tmp_path, boards):
+    stack = np.random.default_rng(boards).integers(2, size=(boards, 5, 70)).astype("<f4")
+    np.save(tmp_path / "in.npy", stack)
+    efil.save_all(efil.load_all(tmp_path / "in.npy"), tmp_path / "out.npy")
+    efil.save_all(efil.load_all(tmp_path / "in.npy"), tmp_path / "out.json")
+    saved = np.load(tmp_path / "out.npy")
+    assert saved.dtype == stack.dtype
+    assert saved.tolist() == json.loads((tmp_path / "out.json").read_text()) == stack.tolist()
 
 
 def test_file_objects(tmp_path):

@@ -124,19 +124,18 @@ static const char *setting_omitted(unsigned records, const efil_board *board) {
 
 const char *efil_format_omits(efil_format format, const efil_board *board) {
     plan chosen = plan_for(format, board);
-    if (chosen.format == EFIL_FORMAT_NPY && board->style.dropped & EFIL_DROPPED_STACK)
-        return "the stack: each board becomes an array of its own";
     /* Whoever gave rows their rule and topology did so apart from the rows, and knows that. */
     if (chosen.records & BOUNDED_GRID && FORMATS[chosen.format].write == FORMATS[known(board->format)].write)
         return NULL;
     return setting_omitted(chosen.records, board);
 }
 
+static bool has_stacks(efil_format format) { return format == EFIL_FORMAT_NPY || format == EFIL_FORMAT_JSON; }
+
 static const char *dropped_on_reading(const efil_style *style) {
     if (style->dropped & EFIL_DROPPED_MARKS) return "the marked cells";
     if (style->dropped & EFIL_DROPPED_TITLE) return "the title or comments";
     if (style->dropped & EFIL_DROPPED_FIELDS) return "the fields other than cells";
-    if (style->dropped & EFIL_DROPPED_STACK) return "the stack of boards";
     return style->dropped & EFIL_DROPPED_COLOURS ? "the colours" : NULL;
 }
 
@@ -144,7 +143,9 @@ const char *efil_format_loses(efil_format format, const efil_board *board) {
     plan chosen = plan_for(format, board);
     efil_format source = known((efil_format)board->style.source);
     bool is_same = chosen.format == source;
-    if (board->style.dropped) return dropped_on_reading(&board->style);
+    const char *dropped = dropped_on_reading(&board->style);
+    if (dropped) return dropped;
+    if (board->style.dropped & EFIL_DROPPED_STACK && !has_stacks(chosen.format)) return "the stack of boards";
     if (efil_has_notes(board) && !(chosen.records & NOTES)) return "the comments";
     if (is_same && chosen.states_rule == (board->style.states_rule != 0)) return NULL;
     const char *setting = setting_omitted(chosen.records, board);
@@ -169,6 +170,7 @@ efil_status efil_board_write(const efil_board *board, efil_format format, efil_o
     if (!(chosen.records & UNKNOWN_CELLS) && has_unknown_cells(board))
         return efil_fail(&job, EFIL_BAD_INPUT, "the %s format has no '?' cells: use grid or cells",
                          FORMATS[chosen.format].name);
+    if (!has_stacks(chosen.format)) efil_output_end_stack(output);
     efil_board styled = *board;
     styled.style.states_rule = chosen.states_rule;
     if (!(chosen.records & NOTES)) styled.verbatim = (efil_bytes){0};

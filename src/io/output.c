@@ -18,6 +18,12 @@ void efil_output_spill(efil_output *output) {
     output->at = output->buffer;
 }
 
+void efil_output_end_stack(efil_output *output) {
+    if (output->end_stack) output->end_stack(output);
+    output->end_stack = NULL;
+    output->stack.size = 0;
+}
+
 void efil_output_put(efil_output *output, const void *bytes, size_t size) {
     if (size > EFIL_OUTPUT_BLOCK) {
         efil_output_spill(output);
@@ -116,6 +122,7 @@ efil_status efil_output_create(const char *path, efil_job *job, efil_output **ou
 }
 
 efil_status efil_output_write(efil_output *output, const void *bytes, size_t size, efil_error *error) {
+    efil_output_end_stack(output);
     efil_output_put(output, bytes, size);
     return tell_caller(output, error);
 }
@@ -126,6 +133,7 @@ efil_status efil_output_flush(efil_output *output, efil_error *error) {
 }
 
 efil_status efil_output_commit(efil_output *output, efil_error *error) {
+    efil_output_end_stack(output);
     efil_output_spill(output);
     if (!output->committed && efil_job_status(&output->job) == EFIL_OK)
         efil_sink_commit(&output->sink, output->durable, &output->job);
@@ -138,6 +146,7 @@ efil_status efil_output_finish(efil_output *output, efil_job *job) {
 }
 
 const char *efil_output_bytes(efil_output *output, size_t *size) {
+    efil_output_end_stack(output);
     efil_output_spill(output);
     if (size) *size = output->sink.memory.size;
     return output->sink.memory.size ? output->sink.memory.data : "";
@@ -146,5 +155,6 @@ const char *efil_output_bytes(efil_output *output, size_t *size) {
 void efil_output_free(efil_output *output) {
     if (!output) return;
     efil_sink_free(&output->sink);
+    efil_bytes_free(&output->stack, NULL);
     efil_release(NULL, output);
 }

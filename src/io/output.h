@@ -15,6 +15,10 @@ struct efil_output {
     uint64_t boards; /* written so far */
     bool durable;    /* commit waits until the file is on the disk */
 
+    /* A format that joins boards into one stack leaves a call that ends it, and what that call needs. */
+    void (*end_stack)(struct efil_output *output);
+    efil_bytes stack;
+
     char *buffer;
     bool committed;
     efil_sink sink;
@@ -23,6 +27,7 @@ struct efil_output {
 };
 
 void efil_output_spill(efil_output *output);
+void efil_output_end_stack(efil_output *output);
 
 /* Room for `size` bytes. Write there, then set output->at to the end of what was written. */
 static inline char *efil_output_reserve(efil_output *output, size_t size) {

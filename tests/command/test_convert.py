@@ -1,4 +1,7 @@
 """convert's edits, and --from."""
+import json
+import re
+
 from support import CommandTest
 
 SHAPE = "2 3\n**.\n..*\n"
@@ -50,3 +53,13 @@ class Convert(CommandTest):
         for name in "matrix", "json", "npy":
             self.efil("convert", "--to", name, "-o", "board", stdin=SHAPE)
             self.assertEqual(self.efil("convert", "--from", name, "--to", "grid", "board"), SHAPE, name)
+
+    def test_boards_of_one_size_make_one_stack(self):
+        boards = "\n".join([SHAPE, "2 3\n...\n.*.\n", "1 3\n*.*\n"])
+        self.efil("convert", "-o", "stack.npy", stdin=boards)
+        self.efil("convert", "stack.npy", "-o", "stack.npy")
+        self.assertEqual(re.findall(rb"'shape': \((.*?)\)", (self.folder / "stack.npy").read_bytes()),
+                         [b"2, 2, 3", b"1, 3"])
+        self.assertEqual(self.efil("convert", "--to", "grid", "stack.npy"), boards)
+        self.assertEqual(json.loads(self.efil("convert", "--flip", stdin="[[[1,0,0]], [[0,1],[1,1]]]")),
+                         [[[0, 0, 1]], [[1, 0], [1, 1]]])

@@ -160,6 +160,10 @@ efil_status efil_json_read(efil_reader *reader, efil_board *board) {
     return efil_setting_apply(&reader->setting, false, first_line, source->job, board);
 }
 
+static void end_list(efil_output *output) { efil_output_put_text(output, "]\n"); }
+
+/* Boards that came from a stack go into one list. Any other is a list of its own, so that a run can stream.
+ */
 efil_status efil_write_json(const efil_board *board, efil_output *output, efil_job *job) {
     static const efil_symbols usual = {"0", "1", ","};
     efil_rect frame;
@@ -170,13 +174,20 @@ efil_status efil_write_json(const efil_board *board, efil_output *output, efil_j
         !efil_symbol_is_number(symbols.live))
         symbols = usual;
     bool row_a_line = board->style.source == EFIL_FORMAT_JSON && board->style.row_a_line;
-    efil_writing_begin(output);
+    if (output->end_stack == end_list) {
+        efil_output_put_text(output, ",\n ");
+    } else {
+        efil_output_end_stack(output);
+        efil_writing_begin(output);
+        if (board->style.dropped & EFIL_DROPPED_STACK) output->end_stack = end_list;
+        if (output->end_stack) efil_output_put_byte(output, '[');
+    }
     efil_output_put_text(output, "[[");
     EFIL_TRY(efil_put_rows(board, frame, &symbols,
                            row_a_line             ? "],\n ["
                            : symbols.separator[1] ? "], ["
                                                   : "],[",
                            output, job));
-    efil_output_put_text(output, "]]\n");
+    efil_output_put_text(output, output->end_stack ? "]]" : "]]\n");
     return EFIL_OK;
 }

@@ -10,6 +10,7 @@
 #include "formats/scan.h"
 #include "formats/writing.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -146,43 +147,84 @@ efil_status efil_npy_read(efil_reader *reader, efil_board *board) {
     return efil_setting_apply(&reader->setting, false, 0, source->job, board);
 }
 
-typedef struct array_writer {
-    efil_output *output;
-    efil_job *job;
-    int64_t width;
-    size_t size, unchecked;
-    char one[8];
-} array_writer;
+/* numpy.load reads one array, whose header gives the number of boards. So boards of one size and type wait in
+ * the output, a bit a cell, after one of these. */
+typedef struct stack {
+    int64_t boards, rows, columns;
+    char dtype[4];
+    bool has_three_axes;
+} stack;
 
-static efil_status put_row(void *context, const uint64_t *cells, const uint64_t *unknown) {
-    (void)unknown;
-    array_writer *file = context;
+static size_t row_bytes(int64_t columns) { return (size_t)(columns + 63) / 64 * sizeof(uint64_t); }
+
+static void put_header(const stack *held, efil_output *output) {
+    char header[2 * HEADER_ALIGNMENT], boards[24] = "";
+    size_t start = MAGIC_SIZE + 4;
+    if (held->has_three_axes) snprintf(boards, sizeof boards, "%" PRId64 ", ", held->boards);
+    int length =
+        snprintf(header, sizeof header,
+                 "%s\1%c%c%c{'descr': '%s', 'fortran_order': False, 'shape': (%s%" PRId64 ", %" PRId64 "), }",
+                 MAGIC, 0, (int)(sizeof header - start), 0, held->dtype, boards, held->rows, held->columns);
+    assert(length > 0 && (size_t)length < sizeof header);
+    memset(header + length, ' ', sizeof header - (size_t)length);
+    header[sizeof header - 1] = '\n';
+    efil_output_put(output, header, sizeof header);
+}
+
+static void put_stack(efil_output *output) {
+    const stack *held = (const void *)output->stack.data;
     uint64_t one;
-    memcpy(&one, file->one, sizeof one);
-    if (file->size == 1) efil_put_cells(cells, NULL, file->width, 0, 1, file->output);
-    for (int64_t x = 0; file->size > 1 && x < file->width; x++) {
-        uint64_t element = one & -(cells[x / 64] >> x % 64 & 1);
-        memcpy(efil_output_reserve(file->output, sizeof element), &element, sizeof element);
-        file->output->at += file->size;
+    size_t size = describe(held->dtype, (char *)&one);
+    put_header(held, output);
+    const char *row = (const char *)(held + 1);
+    for (int64_t y = 0; y < held->boards * held->rows; y++, row += row_bytes(held->columns)) {
+        const uint64_t *cells = (const void *)row;
+        if (size == 1) efil_put_cells(cells, NULL, held->columns, 0, 1, output);
+        for (int64_t x = 0; size > 1 && x < held->columns; x++) {
+            uint64_t element = one & -(cells[x / 64] >> x % 64 & 1);
+            memcpy(efil_output_reserve(output, sizeof element), &element, sizeof element);
+            output->at += size;
+        }
     }
-    return efil_writing_pace(&file->unchecked, (size_t)file->width, file->output, file->job);
+}
+
+typedef struct row_keeper {
+    char *at;
+    size_t size;
+} row_keeper;
+
+static efil_status keep_row(void *context, const uint64_t *cells, const uint64_t *unknown) {
+    (void)unknown;
+    row_keeper *rows = context;
+    memcpy(rows->at, cells, rows->size);
+    rows->at += rows->size;
+    return EFIL_OK;
 }
 
 efil_status efil_write_npy(const efil_board *board, efil_output *output, efil_job *job) {
     efil_rect frame;
+    char one[8];
     EFIL_TRY(efil_rows_frame(board, "an array", job, &frame));
-    array_writer file = {.output = output, .job = job, .width = frame.width};
-    const char *dtype = describe(board->style.dtype, file.one) ? board->style.dtype : "|u1";
-    file.size = describe(dtype, file.one);
-    char header[2 * HEADER_ALIGNMENT];
-    size_t start = MAGIC_SIZE + 4;
-    int length =
-        snprintf(header, sizeof header,
-                 "%s\1%c%c%c{'descr': '%s', 'fortran_order': False, 'shape': (%" PRId64 ", %" PRId64 "), }",
-                 MAGIC, 0, (int)(sizeof header - start), 0, dtype, frame.height, frame.width);
-    memset(header + length, ' ', sizeof header - (size_t)length);
-    header[sizeof header - 1] = '\n';
+    stack own = {0, frame.height, frame.width, "|u1", board->style.dropped & EFIL_DROPPED_STACK};
+    if (describe(board->style.dtype, one)) memcpy(own.dtype, board->style.dtype, sizeof own.dtype);
+    stack *held = (void *)output->stack.data;
+    bool joins = output->end_stack == put_stack && held->rows == own.rows && held->columns == own.columns &&
+                 strcmp(held->dtype, own.dtype) == 0;
+    if (!joins) efil_output_end_stack(output);
+    /* A failure must leave the stack as it was. */
+    size_t head = joins ? 0 : sizeof own, size = (size_t)own.rows * row_bytes(own.columns);
+    /* What is already held counts against the memory limit too. */
+    if (head + size >= output->stack.capacity - output->stack.size)
+        EFIL_TRY(efil_charge(job, (long long)output->stack.capacity));
+    EFIL_TRY(efil_bytes_reserve(&output->stack, head + size, job));
+    row_keeper rows = {output->stack.data + output->stack.size + head, row_bytes(own.columns)};
+    EFIL_TRY(efil_scan_rows(board, frame, job, keep_row, &rows));
+    output->stack.size += head + size;
+    held = (void *)output->stack.data;
+    if (!joins) *held = own;
+    held->boards++;
+    held->has_three_axes |= joins;
+    output->end_stack = put_stack;
     output->boards++;
-    efil_output_put(output, header, sizeof header);
-    return efil_scan_rows(board, frame, job, put_row, &file);
+    return EFIL_OK;
 }
