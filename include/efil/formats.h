@@ -19,6 +19,8 @@ efil_status efil_reader_open_descriptor(int descriptor, const efil_overrides *ov
 /* The bytes must outlive the reader. */
 efil_status efil_reader_open_memory(const void *bytes, size_t size, const efil_overrides *overrides,
                                     const efil_budget *budget, efil_reader **reader, efil_error *error);
+efil_status efil_reader_open_callback(efil_read_callback read, void *context, const efil_overrides *overrides,
+                                      const efil_budget *budget, efil_reader **reader, efil_error *error);
 efil_format efil_reader_format(const efil_reader *reader);
 /* Sets `board` to NULL after the last one. After a failure the reader can only be freed. */
 efil_status efil_reader_next(efil_reader *reader, const efil_budget *budget, efil_board **board,
@@ -40,7 +42,8 @@ const char *efil_board_comments(const efil_board *board);
  * absurdly large in it, is EFIL_BAD_INPUT before any of it is written. EFIL_FORMAT_DEFAULT is the board's own
  * format if that can hold it, or else plaintext for '?' cells and RLE for a pattern with no apgcode. It adds
  * a "Rule:" line to rows of cells if they need one and their file was of another format, or there was none.
- */
+ * Boards of one size in npy make one stack, as do those from a stack in JSON; it is complete only after
+ * efil_output_commit or efil_output_bytes. */
 efil_status efil_board_write(const efil_board *board, efil_format format, efil_output *output,
                              const efil_budget *budget, efil_error *error);
 /* What writing the board in this format would leave out, such as "the rule"; NULL if nothing. */

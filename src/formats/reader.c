@@ -70,6 +70,13 @@ efil_status efil_reader_open_memory(const void *bytes, size_t size, const efil_o
                           reader);
 }
 
+efil_status efil_reader_open_callback(efil_read_callback read, void *context, const efil_overrides *overrides,
+                                      const efil_budget *budget, efil_reader **reader, efil_error *error) {
+    EFIL_TRY(new_reader(overrides, budget, reader, error));
+    return finish_opening(
+        efil_source_open_callback(&(*reader)->source, read, context, false, &(*reader)->job), reader);
+}
+
 efil_format efil_reader_format(const efil_reader *reader) { return reader->format; }
 
 static efil_status read_board(efil_reader *reader, efil_board *board) {
