@@ -1,7 +1,7 @@
 """efil eden and efil verify."""
 import json
 
-from support import SHARED, CommandTest, needs_shared
+from support import ROOT, SHARED, CommandTest, needs_shared
 
 FULL = "6 6\n" + "******\n" * 6
 # Under B/S8 a live cell needs a full block, so two cannot have a dead one between them.
@@ -15,6 +15,9 @@ class EdenTest(CommandTest):
         self.assertEqual(self.efil("eden", stdin="x = 3, y = 1\n3o!\n", status=1), "Not a Garden of Eden.\n")
         self.assertEqual(json.loads(self.efil("eden", "--json", "--patch", stdin=FULL, status=1)),
                          {"index": 1, "status": "no", "garden_of_eden": False})
+
+    def test_a_proof_of_version_1_verifies(self):
+        self.assertIn("Verified: the 5x1 bounded grid", self.efil("verify", ROOT / "tests/data/version-1-proof"))
 
     def test_a_no_goes_to_a_file_but_not_over_an_orphan(self):
         path = self.write("out", "kept")
