@@ -31,8 +31,9 @@ typedef struct efil_message {
  *
  * The leader, of rank 0, makes its call as usual, and alone gets the answer and keeps the checkpoint. A
  * follower, once summoned, makes the same call on the same input: it solves parts for as long as the leader
- * has any, and then fails with EFIL_CANCELLED. The leader waits only for parts that it has handed out, so a
- * follower may come late, or never.
+ * has any, and then fails with EFIL_CANCELLED. A follower may come late, or never. The leader waits only for
+ * parts that it has handed out, and for two seconds before a sweep whose layers the processes share. In such
+ * a sweep, followers also send to each other.
  *
  * The callbacks run on the thread that made the call. None may wait for another process. */
 struct efil_cluster {

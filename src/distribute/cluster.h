@@ -9,6 +9,13 @@
  *     FAILED: status, message            ->
  *                                        <-  STOP
  *
+ * If the PLAN has a number, that is a session in which the ranks solve the job's lone part together
+ * (peers.h):
+ *
+ *     JOIN: session                      ->
+ *     DATA: session, bytes              <->  from any of them to any other
+ *     LEAVE: session, status, message   <->
+ *
  * Each side ignores what is left over from an earlier job. */
 #ifndef EFIL_DISTRIBUTE_CLUSTER_H
 #define EFIL_DISTRIBUTE_CLUSTER_H
@@ -22,7 +29,10 @@ typedef enum efil_packet_kind {
     EFIL_PACKET_READY,
     EFIL_PACKET_PARTS,
     EFIL_PACKET_FAILED,
-    EFIL_PACKET_STOP
+    EFIL_PACKET_STOP,
+    EFIL_PACKET_JOIN,
+    EFIL_PACKET_DATA,
+    EFIL_PACKET_LEAVE
 } efil_packet_kind;
 
 typedef struct efil_packet {
@@ -41,6 +51,12 @@ static inline double efil_polling_pause(efil_pool_load load) {
 
 /* Sends even if the job has failed. */
 efil_status efil_packet_send(const efil_cluster *cluster, efil_packet packet, efil_job *job);
+/* The same with no copy, for a string that follows EFIL_PACKET_ROOM spare bytes. */
+enum { EFIL_PACKET_ROOM = 32 };
+efil_status efil_packet_send_in_place(const efil_cluster *cluster, efil_packet packet, efil_bytes *string,
+                                      efil_job *job);
+/* Fails the job for the reason that a LEAVE gives. */
+void efil_packet_pass_on_leaving(efil_packet packet, efil_job *job);
 /* False if nothing has come, or the job has failed. The string lasts until the next call. */
 bool efil_packet_receive(const efil_cluster *cluster, efil_packet *packet, efil_job *job);
 

@@ -10,12 +10,11 @@
 static const double SECONDS_AHEAD = 0.1, MOST_AHEAD = 256;
 /* Shorter starts the work sooner, and takes time from a leader on the same processor. */
 static const double PLAN_POLLING_SECONDS = 500e-6;
-enum { LEADER = 0 };
 
 typedef struct follower {
     efil_pool pool;
     const efil_cluster *cluster;
-    uint64_t count;
+    uint64_t count, session;
     efil_bytes queue, outbox; /* packed part numbers, and packed finished parts */
     size_t queue_start;
     uint64_t claimed;    /* parts asked for and not yet finished */
@@ -42,7 +41,7 @@ static void deliver(void *context, const efil_finished_part *finished) {
 }
 
 static efil_status send_to_leader(follower *self, efil_packet_kind kind, uint64_t number, efil_span string) {
-    return efil_packet_send(self->cluster, (efil_packet){LEADER, kind, number, string}, self->pool.job);
+    return efil_packet_send(self->cluster, (efil_packet){EFIL_LEADER, kind, number, string}, self->pool.job);
 }
 
 static void dismiss(follower *self) {
@@ -72,12 +71,14 @@ static efil_status await_plan(follower *self, efil_bytes *plan) {
     efil_job *job = self->pool.job;
     efil_packet packet;
     while (efil_check(job) == EFIL_OK) {
-        if (!efil_packet_receive(self->cluster, &packet, job))
+        if (!efil_packet_receive(self->cluster, &packet, job)) {
             efil_os_sleep(PLAN_POLLING_SECONDS);
-        else if (packet.kind == EFIL_PACKET_PLAN)
+        } else if (packet.kind == EFIL_PACKET_PLAN) {
+            self->session = packet.number;
             return efil_bytes_append(plan, packet.string.data, packet.string.size, job);
-        else if (packet.kind == EFIL_PACKET_NO_PLAN)
+        } else if (packet.kind == EFIL_PACKET_NO_PLAN) {
             dismiss(self);
+        }
     }
     return efil_failure(job);
 }
@@ -97,6 +98,21 @@ static efil_status get_plan(follower *self, efil_bytes *plan) {
     return status;
 }
 
+static void discard(void *context, const efil_finished_part *finished) { (void)context, (void)finished; }
+
+static efil_status work_with_peers(follower *self) {
+    efil_job *job = self->pool.job;
+    if (!self->pool.parts->solve_together)
+        return efil_fail(job, EFIL_IO_ERROR, "the leader cut the job differently");
+    efil_peers *peers = efil_peers_new(self->session, job);
+    if (!peers) return efil_failure(job);
+    self->pool.deliver = discard;
+    if (efil_peers_join(peers) == EFIL_OK) efil_pool_run_lone_part(&self->pool, peers);
+    efil_peers_leave(peers);
+    dismiss(self);
+    return efil_failure(job);
+}
+
 efil_status efil_parts_follow(const efil_parts *parts, efil_job *job) {
     follower self = {.pool = {parts, job, 0, &self, take, deliver, oversee},
                      .cluster = job->budget.cluster,
@@ -104,7 +120,7 @@ efil_status efil_parts_follow(const efil_parts *parts, efil_job *job) {
     efil_bytes plan = {0};
     efil_status status = get_plan(&self, &plan);
     if (status == EFIL_OK) status = efil_pool_prepare(&self.pool, &plan, &self.count);
-    if (status == EFIL_OK) status = efil_pool_run(&self.pool);
+    if (status == EFIL_OK) status = self.session ? work_with_peers(&self) : efil_pool_run(&self.pool);
     if (!self.dismissed) {
         const char *cause = job->error ? job->error->message : "a part of the job failed";
         send_to_leader(&self, EFIL_PACKET_FAILED, status, (efil_span){cause, strlen(cause), false});

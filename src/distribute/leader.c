@@ -2,6 +2,7 @@
  * a cluster it is the only one. */
 #include "distribute/checkpoint.h"
 #include "distribute/cluster.h"
+#include "os/os.h"
 
 #include <assert.h>
 #include <efil/distribute.h>
@@ -10,6 +11,9 @@
 
 /* As often as the caller is told of progress. */
 static const double PROGRESS_PAUSE = 0.05;
+
+/* Followers that have not answered the summons by then are left out of a part that is solved together. */
+static const double ROLL_CALL_SECONDS = 2;
 
 typedef struct leader {
     efil_pool pool;
@@ -21,6 +25,10 @@ typedef struct leader {
     uint64_t *restored; /* the parts that came from the checkpoint, in order */
     size_t restored_count, restored_passed;
     bool *joined; /* for each rank, whether it has this job's plan */
+    /* If the ranks solve the part together: its session, who is ready, and how many are still preparing. */
+    uint64_t session;
+    bool *present;
+    int present_count, preparing;
     double fraction;
 } leader;
 
@@ -57,7 +65,7 @@ static void deliver(void *context, const efil_finished_part *finished) {
 /* ---- Serving followers ---- */
 
 static void reply(leader *self, int rank, efil_packet_kind kind, efil_span string) {
-    efil_packet_send(self->cluster, (efil_packet){rank, kind, 0, string}, self->pool.job);
+    efil_packet_send(self->cluster, (efil_packet){rank, kind, self->session, string}, self->pool.job);
 }
 
 static void serve_ready(leader *self, efil_packet packet) {
@@ -79,6 +87,7 @@ static void serve(leader *self, efil_packet packet) {
     bool *joined = &self->joined[packet.peer];
     if (packet.kind == EFIL_PACKET_HELLO) {
         *joined = packet.number == self->fingerprint;
+        self->preparing += *joined;
         reply(self, packet.peer, *joined ? EFIL_PACKET_PLAN : EFIL_PACKET_NO_PLAN,
               *joined ? efil_span_of(&self->plan) : (efil_span){0});
     } else if (*joined && packet.kind == EFIL_PACKET_READY) {
@@ -86,6 +95,12 @@ static void serve(leader *self, efil_packet packet) {
     } else if (*joined && packet.kind == EFIL_PACKET_FAILED) {
         efil_fail(self->pool.job, (efil_status)packet.number, "%.*s (on rank %d)", (int)packet.string.size,
                   packet.string.data, packet.peer);
+    } else if (*joined && self->session && packet.number == self->session) {
+        if (packet.kind == EFIL_PACKET_LEAVE) efil_packet_pass_on_leaving(packet, self->pool.job);
+        if (packet.kind != EFIL_PACKET_JOIN) return;
+        self->present[packet.peer] = true;
+        self->present_count++;
+        self->preparing--;
     }
 }
 
@@ -103,11 +118,40 @@ static double oversee(void *context, efil_pool_load load) {
     return self->cluster ? efil_polling_pause(load) : PROGRESS_PAUSE;
 }
 
+static efil_status call_the_roll(leader *self) {
+    efil_job *job = self->pool.job;
+    double end = efil_now() + ROLL_CALL_SECONDS;
+    while (self->present_count < self->cluster->size - 1 && (self->preparing || efil_now() < end)) {
+        efil_packet packet;
+        if (efil_packet_receive(self->cluster, &packet, job))
+            serve(self, packet);
+        else
+            efil_os_sleep(efil_polling_pause((efil_pool_load){.idle = 1}));
+        EFIL_TRY(efil_check(job));
+    }
+    return EFIL_OK;
+}
+
+static void work_with_peers(leader *self) {
+    efil_job *job = self->pool.job;
+    self->session = 1 + (uint64_t)(1e9 * efil_now());
+    if (call_the_roll(self) != EFIL_OK) return;
+    efil_peers *peers = efil_peers_new(self->session, job);
+    if (!peers) return;
+    if (efil_peers_appoint(peers, self->present) == EFIL_OK)
+        efil_pool_run_lone_part(&self->pool, self->present_count ? peers : NULL);
+    efil_peers_leave(peers);
+}
+
 static efil_status run_with_followers(leader *self) {
     efil_job *job = self->pool.job;
-    self->joined = efil_alloc(job, (size_t)self->cluster->size, sizeof *self->joined);
+    self->joined = efil_alloc(job, (size_t)self->cluster->size, 2 * sizeof *self->joined);
     if (!self->joined) return efil_failure(job);
-    efil_pool_run(&self->pool);
+    self->present = self->joined + self->cluster->size;
+    if (self->count == 1)
+        work_with_peers(self);
+    else
+        efil_pool_run(&self->pool);
     for (int rank = 1; rank < self->cluster->size; rank++)
         if (self->joined[rank]) reply(self, rank, EFIL_PACKET_STOP, (efil_span){0});
     return efil_job_status(job);
@@ -117,7 +161,11 @@ static efil_status solve_the_rest(leader *self) {
     efil_pool *pool = &self->pool;
     uint64_t left = self->count - self->done;
     if (!left) return EFIL_OK;
-    if (self->count == 1) return efil_pool_run_alone(pool, 0);
+    if (self->count == 1) {
+        const efil_parts *parts = pool->parts;
+        bool together = self->cluster && parts->wants_peers && parts->wants_peers(parts->context, pool->job);
+        return together ? run_with_followers(self) : efil_pool_run_lone_part(pool, NULL);
+    }
     if (left < (uint64_t)pool->workers) pool->workers = (int)left;
     if (self->cluster || self->checkpoint || pool->job->budget.on_progress) pool->oversee = oversee;
     return self->cluster ? run_with_followers(self) : efil_pool_run(pool);

@@ -25,7 +25,7 @@ efil_status efil_pack_finished(efil_bytes *bytes, const efil_finished_part *fini
     return efil_pack_string(bytes, finished->result, job);
 }
 
-static efil_span take(efil_span *span, uint64_t size) {
+efil_span efil_unpack_bytes(efil_span *span, uint64_t size) {
     efil_span taken = {"", 0, false};
     if (size > span->size) {
         *span = (efil_span){"", 0, true};
@@ -40,7 +40,7 @@ static efil_span take(efil_span *span, uint64_t size) {
 uint64_t efil_unpack_number(efil_span *span) {
     uint64_t number = 0;
     for (int shift = 0; shift < 64; shift += 7) {
-        unsigned char byte = (unsigned char)*take(span, 1).data;
+        unsigned char byte = (unsigned char)*efil_unpack_bytes(span, 1).data;
         number |= (uint64_t)(byte & 0x7F) << shift;
         if (byte < 0x80) return span->overrun ? 0 : number;
     }
@@ -48,7 +48,7 @@ uint64_t efil_unpack_number(efil_span *span) {
     return 0;
 }
 
-efil_span efil_unpack_string(efil_span *span) { return take(span, efil_unpack_number(span)); }
+efil_span efil_unpack_string(efil_span *span) { return efil_unpack_bytes(span, efil_unpack_number(span)); }
 
 efil_finished_part efil_unpack_finished(efil_span *span) {
     efil_finished_part finished;

@@ -34,6 +34,7 @@ efil_status efil_pack_string(efil_bytes *bytes, efil_span string, efil_job *job)
 efil_status efil_pack_finished(efil_bytes *bytes, const efil_finished_part *finished, efil_job *job);
 
 uint64_t efil_unpack_number(efil_span *span);
+efil_span efil_unpack_bytes(efil_span *span, uint64_t size);
 efil_span efil_unpack_string(efil_span *span);
 efil_finished_part efil_unpack_finished(efil_span *span);
 

@@ -6,7 +6,7 @@
 #ifndef EFIL_DISTRIBUTE_PARTS_H
 #define EFIL_DISTRIBUTE_PARTS_H
 
-#include "base/memory.h"
+#include "distribute/peers.h"
 
 typedef struct efil_parts {
     const char *stage;  /* for progress, such as "counting" */
@@ -29,6 +29,10 @@ typedef struct efil_parts {
     /* Optional. Drops what `plan` has set up. Given this, followers make a plan of their own while the leader
      * makes its, and so are ready as soon as it is, unless the two differ. */
     void (*forget)(void *context, efil_job *job);
+    /* Optional. Whether the leader, having prepared a lone part, would have a cluster solve it together. If
+     * so, every rank that has come calls the second in place of `solve`, and the leader's result counts. */
+    bool (*wants_peers)(void *context, efil_job *job);
+    efil_status (*solve_together)(void *context, efil_peers *peers, efil_job *job, efil_bytes *result);
 } efil_parts;
 
 efil_status efil_parts_run(const efil_parts *parts, efil_job *job);

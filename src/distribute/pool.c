@@ -32,23 +32,25 @@ static void keep_private(efil_job *job) {
     job->budget.cluster = NULL;
 }
 
-static efil_status solve(const efil_pool *pool, int worker, efil_job *job, efil_bytes *result,
-                         efil_finished_part *finished) {
+static efil_status solve(const efil_pool *pool, int worker, efil_peers *peers, efil_job *job,
+                         efil_bytes *result, efil_finished_part *finished) {
     double start = efil_now();
-    EFIL_TRY(pool->parts->solve(pool->parts->context, finished->part, worker, job, result));
+    const efil_parts *parts = pool->parts;
+    EFIL_TRY(peers ? parts->solve_together(parts->context, peers, job, result)
+                   : parts->solve(parts->context, finished->part, worker, job, result));
     finished->nanoseconds = (uint64_t)(1e9 * (efil_now() - start));
     finished->result = efil_span_of(result);
     return EFIL_OK;
 }
 
-efil_status efil_pool_run_alone(const efil_pool *pool, uint64_t part) {
+efil_status efil_pool_run_lone_part(const efil_pool *pool, efil_peers *peers) {
     efil_job *job = pool->job;
     efil_checkpoint *checkpoint = job->budget.checkpoint;
     const efil_cluster *cluster = job->budget.cluster;
     efil_bytes result = {0};
-    efil_finished_part finished = {.part = part};
+    efil_finished_part finished = {0};
     if (checkpoint || cluster) keep_private(job);
-    efil_status status = solve(pool, 0, job, &result, &finished);
+    efil_status status = solve(pool, 0, peers, job, &result, &finished);
     if (checkpoint) job->budget.checkpoint = checkpoint;
     if (cluster) job->budget.cluster = cluster;
     if (status == EFIL_OK && efil_job_status(job) == EFIL_OK) pool->deliver(pool->context, &finished);
@@ -88,7 +90,7 @@ static void work_on(pool_state *shared, int worker, uint64_t part) {
     efil_os_lock_release(&shared->lock);
     efil_bytes result = {0};
     efil_finished_part finished = {.part = part};
-    efil_status status = solve(pool, worker, &own->branch, &result, &finished);
+    efil_status status = solve(pool, worker, NULL, &own->branch, &result, &finished);
     /* A part that was hurried to an end by a stop is not to be kept. */
     if (status == EFIL_OK) status = efil_check(&own->branch);
     efil_os_lock_acquire(&shared->lock);

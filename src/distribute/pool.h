@@ -30,7 +30,8 @@ typedef struct efil_pool {
 efil_status efil_pool_prepare(efil_pool *pool, const efil_bytes *plan, uint64_t *count);
 /* Works until all is done or the job fails. */
 efil_status efil_pool_run(const efil_pool *pool);
-/* Solves and delivers one part on the pool's own job, which then gets the part's own progress. */
-efil_status efil_pool_run_alone(const efil_pool *pool, uint64_t part);
+/* Solves and delivers the lone part on the pool's own job, which then gets the part's own progress. `peers`
+ * may be NULL. */
+efil_status efil_pool_run_lone_part(const efil_pool *pool, efil_peers *peers);
 
 #endif

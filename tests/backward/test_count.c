@@ -127,12 +127,13 @@ static void assert_methods_agree(const efil_problem *problem, bool turned, const
     assert_ok(efil_layout_widen(&layout, 0.01, &job));
     for (int plain = 0; plain < 2 && !layout.has_no_parents; plain++) {
         if (plain) efil_strips_free(&layout.strips, &job);
-        assert_ok(layout.lattice.closes ? efil_count_laid_out(&layout, &job, &count)
-                                        : efil_count_lists(&layout.lattice, &layout, NULL, &job, &count));
+        assert_ok(layout.lattice.closes
+                      ? efil_count_laid_out(&layout, &job, &count)
+                      : efil_count_lists(&layout.lattice, &layout, NULL, NULL, &job, &count));
         assert_natural(&count, expected);
     }
     if (!layout.lattice.closes) {
-        assert_ok(efil_count_dense(&layout.lattice, NULL, &job, &count));
+        assert_ok(efil_count_dense(&layout.lattice, NULL, NULL, &job, &count));
         assert_natural(&count, expected);
     } else if (layout.lattice.width <= 5) {
         assert_ok(efil_count_start_by_start(&layout, 0, efil_state(5, 9), &job, &count));

@@ -34,10 +34,10 @@ static efil_status run_for(const sweep *sweeping, const efil_layout *layout, dou
     assert_ok(efil_lattice_copy(&layout->lattice, test_job(), &lattice));
     efil_budget budget = {.seconds = seconds, .threads = threads, .memory = sweeping->memory};
     assert_ok(efil_job_start(&job, &budget, NULL));
-    efil_status status = efil_snapshot_open(&snapshot, checkpoint, &job);
+    efil_status status = efil_snapshot_open(&snapshot, checkpoint, NULL, &job);
     if (status == EFIL_OK)
-        status = sweeping->dense ? efil_count_dense(&lattice, &snapshot, &job, count)
-                                 : efil_count_lists(&lattice, layout, &snapshot, &job, count);
+        status = sweeping->dense ? efil_count_dense(&lattice, &snapshot, NULL, &job, count)
+                                 : efil_count_lists(&lattice, layout, &snapshot, NULL, &job, count);
     efil_snapshot_close(&snapshot);
     efil_release(NULL, lattice.lines);
     assert_ok(efil_checkpoint_close(checkpoint, &error));

@@ -1,112 +1,44 @@
-/* Clusters whose processes are threads, and whose transport is a mailbox for each. */
 #include "os/os.h"
+#include "support/cluster.h"
 #include "support/squares.h"
 #include "support/support.h"
 
-#include <efil.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
-enum { MOST_RANKS = 5 };
-
-typedef struct letter {
-    struct letter *next;
-    efil_message message;
-    char bytes[];
-} letter;
-
-typedef struct process {
-    efil_cluster cluster;
-    letter *mailbox, *opened;
-    efil_os_thread thread;
+static struct process {
     squares toy;
     efil_status status;
     efil_error error;
-} process;
+} processes[MOST_RANKS];
+static int ranks;
 
-static process processes[MOST_RANKS];
-static efil_os_lock post_lock;
-static atomic_bool summoned, leader_left;
-static atomic_int followers_gone;
-
-static void summon(void *context) {
+static void call(void *context, const efil_cluster *cluster) {
+    struct process *self = &processes[cluster->rank];
+    efil_budget budget = {.threads = 1 + cluster->rank % 2, .seconds = 60, .cluster = cluster};
+    if (self->toy.name) self->status = run_squares(&self->toy, &budget, &self->error);
     (void)context;
-    summoned = true;
-}
-
-static efil_status send_letter(void *context, int receiver, const void *bytes, size_t size) {
-    const process *sender = context;
-    letter *sent = malloc(sizeof *sent + size), **end = &processes[receiver].mailbox;
-    if (!sent) return EFIL_OUT_OF_MEMORY;
-    *sent = (letter){NULL, {sender->cluster.rank, sent->bytes, size}};
-    memcpy(sent->bytes, bytes, size);
-    efil_os_lock_acquire(&post_lock);
-    while (*end) end = &(*end)->next;
-    *end = sent;
-    efil_os_lock_release(&post_lock);
-    return EFIL_OK;
-}
-
-static efil_status receive_letter(void *context, efil_message *message) {
-    process *receiver = context;
-    free(receiver->opened);
-    efil_os_lock_acquire(&post_lock);
-    receiver->opened = receiver->mailbox;
-    if (receiver->opened) receiver->mailbox = receiver->opened->next;
-    efil_os_lock_release(&post_lock);
-    if (!receiver->opened) return leader_left ? EFIL_CANCELLED : EFIL_NO;
-    *message = receiver->opened->message;
-    return EFIL_OK;
-}
-
-static void call(process *self) {
-    efil_budget budget = {.threads = 1 + self->cluster.rank % 2, .seconds = 60, .cluster = &self->cluster};
-    self->status = run_squares(&self->toy, &budget, &self->error);
-}
-
-static void follow(void *argument) {
-    process *self = argument;
-    while (!summoned && !leader_left) efil_os_sleep(1e-4);
-    if (self->toy.name) call(self);
-    followers_gone++;
 }
 
 /* A follower with no name never comes. */
 static void run_cluster(int size, squares leader, squares follower) {
-    if (size > 1 && !EFIL_OS_HAS_THREADS) skip();
-    summoned = leader_left = false;
-    followers_gone = 0;
+    ranks = size;
     for (int rank = 0; rank < size; rank++)
-        processes[rank] = (process){.cluster = {.rank = rank,
-                                                .size = size,
-                                                .context = &processes[rank],
-                                                .summon = summon,
-                                                .send = send_letter,
-                                                .receive = receive_letter},
-                                    .toy = rank ? follower : leader};
-    for (int rank = 1; rank < size; rank++)
-        assert_true(efil_os_thread_start(&processes[rank].thread, follow, &processes[rank]));
-    call(&processes[0]);
-    leader_left = true;
-    for (int rank = 1; rank < size; rank++) efil_os_thread_join(&processes[rank].thread);
-    efil_message unread;
-    for (int rank = 0; rank < size; rank++)
-        while (receive_letter(&processes[rank], &unread) == EFIL_OK) continue;
+        processes[rank] = (struct process){.toy = rank ? follower : leader};
+    run_on_cluster(size, call, NULL);
 }
 
 /* Holds a part back until every process has one. */
 static efil_status wait_for_all_to_work(squares *toy, uint64_t part, efil_job *job) {
     (void)part;
     toy->has_worked = true;
-    for (int rank = 0; rank < processes[0].cluster.size; rank++)
+    for (int rank = 0; rank < ranks; rank++)
         for (; !processes[rank].toy.has_worked; efil_os_sleep(1e-4)) EFIL_TRY(efil_check(job));
     return EFIL_OK;
 }
 
 static efil_status wait_for_followers_to_go(squares *toy, uint64_t part, efil_job *job) {
     (void)toy, (void)part;
-    for (; followers_gone < processes[0].cluster.size - 1; efil_os_sleep(1e-4)) EFIL_TRY(efil_check(job));
+    for (; !followers_have_gone(); efil_os_sleep(1e-4)) EFIL_TRY(efil_check(job));
     return EFIL_OK;
 }
 
@@ -204,7 +136,6 @@ static void neighbours_divide_the_processors_that_they_are_allowed(void **state)
 }
 
 int main(void) {
-    efil_os_lock_init(&post_lock);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_process_works_and_each_part_is_solved_once),
         cmocka_unit_test(followers_that_are_absent_or_on_another_problem_get_no_part),

@@ -63,7 +63,8 @@ efil_status run_squares(squares *toy, const efil_budget *budget, efil_error *err
     EFIL_TRY(efil_job_start(&job, budget, error));
     efil_bytes problem = {.data = (char *)toy->name, .size = strlen(toy->name)};
     return efil_parts_run(
-        &(efil_parts){"squaring", toy->name, problem, toy, plan, prepare, solve, collect, forget}, &job);
+        &(efil_parts){"squaring", toy->name, problem, toy, plan, prepare, solve, collect, .forget = forget},
+        &job);
 }
 
 void assert_squares_complete(const squares *toy, uint64_t count) {

@@ -1,7 +1,6 @@
 /* The parts of a count are disjoint sets of parents, so their counts add. A lattice that closes is cut by its
  * starts, and one with pins by their values. Any other is one part, which is saved as it goes and whose steps
- * the threads share. Only for a cluster is it cut, by a few cells of its widest layer, since such parts
- * repeat the narrower layers. */
+ * the threads and the ranks share. A version 1 checkpoint may have it cut by a few cells of one layer. */
 #include "backward/count/exact.h"
 
 #include "backward/count/graph/trace.h"
@@ -19,18 +18,15 @@
 
 /* More parts balance the load and lose less to a stop, but each repeats some set-up and fills the checkpoint.
  */
-enum {
-    MOST_PARTS = 1 << 16,
-    MOST_PARTS_WITHOUT_GRAPH = 256,
-    MOST_CUT_CELLS = 12,
-    PARTS_PER_SOLVER = 32,
-    CUT_PARTS_PER_PROCESS = 4
-};
+enum { MOST_PARTS = 1 << 16, MOST_PARTS_WITHOUT_GRAPH = 256, PARTS_PER_SOLVER = 32 };
 /* With less memory than this each, fewer pinned counts run at once. */
 enum { BYTES_PER_PINNED_COUNT = 1 << 26 };
 /* What a part should come to: in seconds, by the forecast, or in a graph's edges times its batches. */
-static const double SECONDS_PER_PINNED_PART = 0.05, SECONDS_PER_CUT_PART = 2, LEAST_CUT_SECONDS = 0.25;
+static const double SECONDS_PER_PINNED_PART = 0.05;
 static const double LEAST_EDGES = 1e7, MOST_EDGES = 1e9;
+
+/* A sweep that is forecast to be shorter is not worth the ranks' messages. */
+static const double LEAST_SHARED_SECONDS = 0.1;
 
 /* Below so many seconds, searching for an order costs more than it can gain. An order must beat the rows'
  * forecast by this factor, since wider strips will still shorten that. */
@@ -51,7 +47,7 @@ typedef struct counter {
     efil_layout own_layout;
     const efil_layout *layout;
     plan *chosen;
-    bool tried_trace, dense;
+    bool tried_trace, is_lone_sweep;
     efil_checkpoint *checkpoint; /* if a lone part is to save its sweep there */
     efil_trace trace;            /* has no graph if that did not fit */
     efil_natural *count;
@@ -94,26 +90,10 @@ static efil_status plan_starts(counter *counting, plan *header, efil_job *job, e
     return EFIL_OK;
 }
 
-/* The cells come from both rows in turn, working outwards from the middle column. */
-static void plan_cut(const efil_layout *layout, double seconds, const efil_job *job, plan *header) {
-    double processes = (double)efil_parts_solvers(job) / efil_job_threads(job);
-    double parts = fmax(seconds / SECONDS_PER_CUT_PART,
-                        fmin(CUT_PARTS_PER_PROCESS * processes, seconds / LEAST_CUT_SECONDS));
-    const efil_lattice_row *lines = layout->lattice.lines + layout->widest;
-    int width = layout->lattice.width;
-    header->layer = layout->widest;
-    for (int i = 0; i < width && (double)header->parts < fmin(parts, 1 << MOST_CUT_CELLS); i++) {
-        int x = width / 2 + (i % 2 ? -(i + 1) / 2 : i / 2), row = i / 2 % 2;
-        if (!(lines[row].free >> x & 1)) continue;
-        header->cut |= 1ULL << (row ? x : 32 + x);
-        header->parts *= 2;
-    }
-}
-
 /* A board with little to tell its rows apart has symmetries, which only the sweeps of rows use. */
 static bool may_gain_by_bending(const efil_layout *layout, double seconds, efil_job *job) {
     const efil_problem *problem = layout->lattice.problem;
-    return seconds > LEAST_FOR_AN_ORDER && !efil_prefers_dense(layout, efil_memory_left(job)) &&
+    return seconds > LEAST_FOR_AN_ORDER && !efil_prefers_dense(layout, efil_exact_memory(layout, job)) &&
            efil_problem_variables(problem) <= EFIL_MOST_NETWORK_CELLS &&
            efil_bitmap_population(&problem->live, job);
 }
@@ -140,7 +120,7 @@ static efil_status choose_method(counter *counting, efil_job *job) {
     }
     EFIL_TRY(efil_layout_start(layout, question->problem, job));
     EFIL_TRY(efil_exact_look(layout, job));
-    double seconds = efil_exact_seconds(layout, efil_memory_left(job));
+    double seconds = efil_exact_seconds(layout, efil_exact_memory(layout, job));
     if (question->board && may_gain_by_bending(layout, seconds, job))
         EFIL_TRY(try_elimination(counting, seconds / ORDER_MUST_GAIN, job));
     if (elimination->schedule.steps) {
@@ -158,12 +138,10 @@ static efil_status make_plan(void *context, efil_job *job, efil_bytes *written) 
     const efil_layout *layout = counting->layout;
     plan header = {.turned = layout->turned, .parts = 1};
     if (is_cut_by_starts(&layout->lattice)) return plan_starts(counting, &header, job, written);
-    size_t memory = efil_memory_left(job);
-    double seconds = efil_exact_seconds(layout, memory), values = exp2(layout->lattice.pin_count);
+    double seconds = efil_exact_seconds(layout, efil_memory_left(job)),
+           values = exp2(layout->lattice.pin_count);
     if (layout->lattice.pin_count)
         header.parts = (uint64_t)fmax(1, fmin(fmin(values, MOST_PARTS), seconds / SECONDS_PER_PINNED_PART));
-    else if (efil_parts_solvers(job) > (uint64_t)efil_job_threads(job) && !efil_prefers_dense(layout, memory))
-        plan_cut(layout, seconds, job, &header);
     return efil_bytes_append(written, &header, sizeof header, job);
 }
 
@@ -205,9 +183,9 @@ static efil_status follow_plan(void *context, const efil_bytes *written, efil_jo
         return efil_fail(job, EFIL_BAD_INPUT, "the saved plan does not fit this count");
     if (is_cut_by_starts(&layout->lattice) && !counting->tried_trace)
         EFIL_TRY(try_trace(counting, (size_t)chosen->layer, (size_t)chosen->layer, job));
-    counting->dense = !chosen->cut && efil_prefers_dense(layout, efil_memory_left(job));
-    if (chosen->parts == 1 && !layout->lattice.pin_count && !layout->lattice.closes &&
-        !(job->budget.cluster && job->budget.cluster->rank))
+    counting->is_lone_sweep =
+        chosen->parts == 1 && efil_is_one_sweep(&layout->lattice) && !layout->has_no_parents;
+    if (counting->is_lone_sweep && !(job->budget.cluster && job->budget.cluster->rank))
         counting->checkpoint = job->budget.checkpoint;
     /* A sweep shares each of its steps among the threads, and wants all the memory. */
     int most = counting->trace.workers ? counting->trace.workers : 1;
@@ -219,8 +197,7 @@ static efil_status follow_plan(void *context, const efil_bytes *written, efil_jo
 
 /* Counts with the pins, or else the cells that are cut, fixed to the bits of `values`. */
 static efil_status count_fixed(const counter *counting, uint64_t values, efil_snapshot *snapshot,
-                               efil_job *job, efil_natural *count) {
-    assert(!counting->layout->has_no_parents);
+                               efil_peers *peers, efil_job *job, efil_natural *count) {
     efil_lattice lattice;
     EFIL_TRY(efil_lattice_copy(&counting->layout->lattice, job, &lattice));
     for (; lattice.pin_count; values >>= 1) efil_lattice_fix(&lattice, lattice.pins[0], values & 1);
@@ -230,27 +207,39 @@ static efil_status count_fixed(const counter *counting, uint64_t values, efil_sn
                      values & 1 ? UINT32_MAX : 0);
     }
     efil_trace trace = {0};
-    efil_status status = lattice.closes ? efil_trace_init(&trace, &lattice, &counting->layout->strips, 0, job)
-                                        : efil_count_lists(&lattice, counting->layout, snapshot, job, count);
+    efil_status status = lattice.closes
+                             ? efil_trace_init(&trace, &lattice, &counting->layout->strips, 0, job)
+                             : efil_count_lists(&lattice, counting->layout, snapshot, peers, job, count);
     if (status == EFIL_OK && lattice.closes) status = efil_trace_add(&trace, 0, UINT64_MAX, 0, job, count);
     efil_trace_free(&trace, job);
     efil_release(job, lattice.lines);
     return status;
 }
 
-/* A sweep that was saved goes on by its own method, whichever today's memory would choose. */
-static efil_status count_saving(const counter *counting, efil_job *job, efil_natural *count) {
-    efil_snapshot snapshot;
-    efil_status status = efil_snapshot_open(&snapshot, counting->checkpoint, job);
-    uint64_t kind = snapshot.reading  ? snapshot.kind
-                    : counting->dense ? EFIL_SNAPSHOT_OF_TABLES
-                                      : EFIL_SNAPSHOT_OF_LISTS;
+/* The leader chooses the method. A sweep that was saved goes on by its own, whatever today's memory. */
+static efil_status count_lone_sweep(const counter *counting, efil_peers *peers, efil_job *job,
+                                    efil_natural *count) {
+    const efil_layout *layout = counting->layout;
+    size_t memory = efil_memory_of(efil_peers_count(peers), job);
+    struct {
+        bool saves, dense;
+    } choice = {counting->checkpoint, efil_prefers_dense(layout, memory)};
+    EFIL_TRY(efil_peers_broadcast(peers, &choice, sizeof choice));
+    /* One peer's strips may be wider than the leader's. */
+    efil_totals proofs = {.sum = layout->has_no_parents};
+    EFIL_TRY(efil_peers_agree(peers, job, &proofs));
+    if (proofs.sum) return EFIL_OK;
+    efil_snapshot opened = {0}, *snapshot = choice.saves ? &opened : NULL;
+    efil_status status = snapshot ? efil_snapshot_open(snapshot, counting->checkpoint, peers, job) : EFIL_OK;
+    uint64_t kind = opened.reading ? opened.kind
+                    : choice.dense ? EFIL_SNAPSHOT_OF_TABLES
+                                   : EFIL_SNAPSHOT_OF_LISTS;
     if (status == EFIL_OK)
         status = kind == EFIL_SNAPSHOT_OF_TABLES
-                     ? efil_count_dense(&counting->layout->lattice, &snapshot, job, count)
-                 : kind == EFIL_SNAPSHOT_OF_LISTS ? count_fixed(counting, 0, &snapshot, job, count)
-                                                  : efil_snapshot_refuse(&snapshot);
-    efil_snapshot_close(&snapshot);
+                     ? efil_count_dense(&layout->lattice, snapshot, peers, job, count)
+                 : kind == EFIL_SNAPSHOT_OF_LISTS ? count_fixed(counting, 0, snapshot, peers, job, count)
+                                                  : efil_snapshot_refuse(&opened);
+    efil_snapshot_close(&opened);
     return status;
 }
 
@@ -261,8 +250,7 @@ static efil_status count_part(const counter *counting, uint64_t part, int worker
     const plan *chosen = counting->chosen;
     assert(part < chosen->parts);
     if (counting->layout->has_no_parents) return EFIL_OK;
-    if (counting->checkpoint) return count_saving(counting, job, count);
-    if (counting->dense) return efil_count_dense(lattice, NULL, job, count);
+    if (counting->is_lone_sweep) return count_lone_sweep(counting, NULL, job, count);
     if (is_cut_by_starts(lattice)) {
         uint64_t low = chosen->first_starts[part],
                  high = part + 1 < chosen->parts ? chosen->first_starts[part + 1] - 1 : UINT64_MAX;
@@ -272,30 +260,41 @@ static efil_status count_part(const counter *counting, uint64_t part, int worker
     }
     int bits = lattice->pin_count + __builtin_popcountll(chosen->cut);
     for (uint64_t values = part; values >> bits == 0; values += chosen->parts)
-        EFIL_TRY(count_fixed(counting, values, NULL, job, count));
+        EFIL_TRY(count_fixed(counting, values, NULL, NULL, job, count));
     return EFIL_OK;
 }
 
-/* A part's result is its count, as little-endian words. */
+/* A part's result is its count, as little-endian words. Frees the count. */
+static efil_status write_result(efil_status status, efil_natural *count, efil_job *job, efil_bytes *result) {
+    if (status == EFIL_OK) status = efil_bytes_append(result, count->limbs, efil_natural_bytes(count), job);
+    efil_natural_free(count, job);
+    return status;
+}
+
 static efil_status solve_part(void *context, uint64_t part, int worker, efil_job *job, efil_bytes *result) {
     efil_natural count = {0};
-    efil_status status = count_part(context, part, worker, job, &count);
-    size_t limbs = (efil_bit_length(count.limbs, count.size) + 63) / 64;
-    if (status == EFIL_OK) status = efil_bytes_append(result, count.limbs, limbs * sizeof *count.limbs, job);
-    efil_natural_free(&count, job);
-    return status;
+    return write_result(count_part(context, part, worker, job, &count), &count, job, result);
+}
+
+/* A sweep that would not fit on one rank is forecast to be long. */
+static bool wants_peers(void *context, efil_job *job) {
+    const counter *counting = context;
+    return counting->is_lone_sweep &&
+           efil_exact_seconds(counting->layout, efil_memory_left(job)) >= LEAST_SHARED_SECONDS;
+}
+
+static efil_status solve_together(void *context, efil_peers *peers, efil_job *job, efil_bytes *result) {
+    const counter *counting = context;
+    efil_natural count = {0};
+    if (!counting->layout) return efil_fail(job, EFIL_IO_ERROR, "the leader cut the job differently");
+    return write_result(count_lone_sweep(counting, peers, job, &count), &count, job, result);
 }
 
 static efil_status collect_part(void *context, uint64_t part, const efil_bytes *result, efil_job *job) {
     const counter *counting = context;
     if (result->size % sizeof(mp_limb_t))
         return efil_fail(job, EFIL_BAD_INPUT, "the saved count of part %" PRIu64 " is damaged", part);
-    for (size_t at = 0; at < result->size; at += sizeof(mp_limb_t)) {
-        mp_limb_t limb;
-        memcpy(&limb, result->data + at, sizeof limb);
-        EFIL_TRY(efil_natural_add_shifted(counting->count, limb, 8 * at, job));
-    }
-    return EFIL_OK;
+    return efil_natural_add_bytes(counting->count, result->data, result->size, job);
 }
 
 static void forget_plan(void *context, efil_job *job) {
@@ -314,7 +313,9 @@ static efil_parts parts_of(counter *counting) {
                         .prepare = follow_plan,
                         .solve = solve_part,
                         .collect = collect_part,
-                        .forget = forget_plan};
+                        .forget = forget_plan,
+                        .wants_peers = wants_peers,
+                        .solve_together = solve_together};
 }
 
 static efil_status describe(const efil_count_question *question, efil_job *job, efil_bytes *bytes) {

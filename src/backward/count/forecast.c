@@ -5,6 +5,7 @@
 #include "backward/count/table/dense.h"
 #include "base/memory.h"
 
+#include <efil/distribute.h>
 #include <math.h>
 
 /* Fitted to soups. They only choose methods and refuse the hopeless; no count depends on them. */
@@ -60,6 +61,19 @@ bool efil_prefers_dense(const efil_layout *layout, size_t memory) {
            efil_dense_seconds(&layout->lattice, memory) < efil_layout_sweep_seconds(layout, memory);
 }
 
+static size_t ranks_in_sweep(const efil_layout *layout, const efil_job *job) {
+    return job->budget.cluster && efil_is_one_sweep(&layout->lattice) ? (size_t)job->budget.cluster->size : 1;
+}
+
+size_t efil_memory_of(size_t ranks, efil_job *job) {
+    size_t memory;
+    return __builtin_mul_overflow(efil_memory_left(job), ranks, &memory) ? SIZE_MAX : memory;
+}
+
+size_t efil_exact_memory(const efil_layout *layout, efil_job *job) {
+    return efil_memory_of(ranks_in_sweep(layout, job), job);
+}
+
 static double patience(const efil_job *job) {
     if (efil_count_is_spread(job)) return PATIENCE_IF_SPREAD;
     double left = efil_seconds_left(job);
@@ -67,20 +81,22 @@ static double patience(const efil_job *job) {
 }
 
 static efil_status widen(efil_layout *layout, double most_seconds, efil_job *job) {
-    size_t memory = efil_memory_left(job);
+    size_t memory = efil_exact_memory(layout, job);
     /* A graph drops its own dead ends, so strips only shorten the making of it. */
     double sweeping = layout->lattice.closes
                           ? fmin(closed_seconds(layout, SIZE_MAX), layout->states * SECONDS_PER_NODE)
                           : efil_layout_sweep_seconds(layout, memory);
     /* A table gains nothing from strips. */
     if (efil_dense_seconds(&layout->lattice, memory) < sweeping * TABLE_IS_CLEAR_BELOW) return EFIL_OK;
-    return efil_layout_widen(layout, fmin(most_seconds, SHARE_FOR_STRIPS * sweeping), job);
+    /* Every rank repeats the strips. */
+    double seconds = SHARE_FOR_STRIPS * sweeping / (double)ranks_in_sweep(layout, job);
+    return efil_layout_widen(layout, fmin(most_seconds, seconds), job);
 }
 
 efil_status efil_exact_look(efil_layout *layout, efil_job *job) { return widen(layout, FIRST_LOOK, job); }
 
 efil_status efil_exact_commit(efil_layout *layout, double repeats, efil_job *job) {
-    double seconds = repeats * efil_exact_seconds(layout, efil_memory_left(job));
+    double seconds = repeats * efil_exact_seconds(layout, efil_exact_memory(layout, job));
     if (seconds > patience(job) && repeats * efil_exact_seconds(layout, SIZE_MAX) <= patience(job))
         return efil_fail(job, EFIL_OUT_OF_REACH, "an exact count is out of reach with so little memory");
     EFIL_TRY(efil_exact_admit(seconds, job));

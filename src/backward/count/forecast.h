@@ -4,6 +4,14 @@
 
 #include "backward/count/layout.h"
 
+/* Whether a count is a single sweep, whose layers the ranks of a cluster share. */
+static inline bool efil_is_one_sweep(const efil_lattice *lattice) {
+    return !lattice->closes && !lattice->pin_count;
+}
+/* The memory of so many ranks like this one; and of all that a count can use. */
+size_t efil_memory_of(size_t ranks, efil_job *job);
+size_t efil_exact_memory(const efil_layout *layout, efil_job *job);
+
 /* By the best method. */
 double efil_exact_seconds(const efil_layout *layout, size_t memory);
 bool efil_prefers_dense(const efil_layout *layout, size_t memory);

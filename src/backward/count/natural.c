@@ -41,6 +41,15 @@ efil_status efil_natural_add_shifted(efil_natural *sum, __uint128_t value, size_
     return EFIL_OK;
 }
 
+efil_status efil_natural_add_bytes(efil_natural *sum, const void *bytes, size_t size, efil_job *job) {
+    for (size_t at = 0; at + sizeof(mp_limb_t) <= size; at += sizeof(mp_limb_t)) {
+        mp_limb_t limb;
+        memcpy(&limb, (const char *)bytes + at, sizeof limb);
+        EFIL_TRY(efil_natural_add_shifted(sum, limb, 8 * at, job));
+    }
+    return EFIL_OK;
+}
+
 static uint64_t residue_of(const efil_natural *number, uint32_t prime) {
     return number->size ? mpn_mod_1(number->limbs, (mp_size_t)number->size, prime) : 0;
 }

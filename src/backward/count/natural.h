@@ -17,6 +17,8 @@ efil_status efil_natural_add_product(efil_natural *sum, const mp_limb_t *a, size
                                      size_t b_size, efil_job *job);
 /* Adds value x 2^bits. */
 efil_status efil_natural_add_shifted(efil_natural *sum, __uint128_t value, size_t bits, efil_job *job);
+/* Adds little-endian words, at any alignment. */
+efil_status efil_natural_add_bytes(efil_natural *sum, const void *bytes, size_t size, efil_job *job);
 /* Changes a number by a multiple of `product`, so that it equals `congruent` modulo a new prime, and then
  * multiplies `product` by that prime. */
 efil_status efil_natural_lift(efil_natural *number, efil_natural *product, const efil_natural *congruent,
@@ -30,6 +32,11 @@ void efil_natural_free(efil_natural *number, efil_job *job);
 static inline size_t efil_bit_length(const mp_limb_t *limbs, size_t size) {
     while (size && !limbs[size - 1]) size--;
     return size ? 64 * size - (size_t)__builtin_clzll(limbs[size - 1]) : 0;
+}
+
+/* Of its limbs, up to the last that is not 0. */
+static inline size_t efil_natural_bytes(const efil_natural *number) {
+    return (efil_bit_length(number->limbs, number->size) + 63) / 64 * sizeof *number->limbs;
 }
 
 #endif

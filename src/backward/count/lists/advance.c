@@ -42,6 +42,7 @@ struct efil_sweeper {
     const efil_frontier *from, *facing;
     size_t limbs_from, limbs_to, buckets_per_load, first_bucket, buckets;
     efil_lattice_row seed_line;
+    const efil_peers *peers;
     efil_job *reporter;
     double done, share;
 
@@ -88,6 +89,8 @@ void efil_sweeper_confine(efil_sweeper *sweeper, size_t first, size_t count) {
     sweeper->first_bucket = first;
     sweeper->buckets = count;
 }
+
+void efil_sweeper_share_seeding(efil_sweeper *sweeper, const efil_peers *peers) { sweeper->peers = peers; }
 
 static void sum_subsets(workspace *space, size_t count) {
     assert(count <= EFIL_BATCH);
@@ -253,8 +256,9 @@ static uint32_t deposit(size_t bits, uint32_t places) {
 static void seed_row(void *context, size_t index, int worker) {
     const efil_sweeper *sweeper = context;
     workspace *space = sweeper->workspaces[worker];
+    size_t value = index * efil_peers_count(sweeper->peers) + efil_peers_own(sweeper->peers);
     if (sweeper->kernels->aim(&space->matcher,
-                              deposit(index, sweeper->seed_line.free) | sweeper->seed_line.live))
+                              deposit(value, sweeper->seed_line.free) | sweeper->seed_line.live))
         match_group(space, &(efil_entry){.ways.small = 1}, 1, take_as_states);
     if (index % ROWS_PER_CHECK == 0) efil_check(space->job);
 }
@@ -310,7 +314,9 @@ efil_status efil_frontier_seed(efil_sweeper *sweeper, size_t layer, efil_directi
     sweeper->limbs_from = sweeper->limbs_to = weighted;
     sweeper->seed_line = sweeper->lattice->lines[layer + (direction == EFIL_UP)];
     efil_lattice_free_transfer(sweeper->lattice, efil_middle_row(layer, direction), &sweeper->transfer);
-    size_t count = (size_t)1 << __builtin_popcount(sweeper->seed_line.free);
+    size_t peers = efil_peers_count(sweeper->peers),
+           values = (size_t)1 << __builtin_popcount(sweeper->seed_line.free);
+    size_t count = (values + peers - 1 - efil_peers_own(sweeper->peers)) / peers;
     return run_step(sweeper, count, count, seed_row, job, seeds, NULL);
 }
 

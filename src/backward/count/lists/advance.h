@@ -22,6 +22,9 @@ void efil_sweeper_report_as(efil_sweeper *sweeper, efil_job *job, double done, d
  * `first`. */
 void efil_sweeper_confine(efil_sweeper *sweeper, size_t first, size_t count);
 
+/* Has seeding make only this peer's share of the states, wherever they belong. */
+void efil_sweeper_share_seeding(efil_sweeper *sweeper, const efil_peers *peers);
+
 /* These two fill in a frontier, and leave it to be freed even if they fail. */
 
 /* Every state of a layer that passes the strips, each with one way if `weighted`. */
@@ -36,7 +39,7 @@ efil_status efil_frontier_join(efil_sweeper *sweeper, const efil_frontier *from,
 
 /* No state gets the ways of more states than there are in a group. */
 static inline size_t efil_limbs_ahead(const efil_frontier *from, int width) {
-    size_t size_bits = efil_bit_length(&(mp_limb_t){from->size}, 1);
+    size_t size_bits = efil_bit_length(&(mp_limb_t){efil_frontier_states(from)}, 1);
     return from->limbs ? efil_limbs_for(from->bits + efil_min(size_bits, (size_t)width)) : 0;
 }
 

@@ -1,7 +1,6 @@
 #include "backward/count/lists/frontier.h"
 
 #include "base/memory.h"
-#include "base/minmax.h"
 
 #include <assert.h>
 #include <string.h>
@@ -72,51 +71,7 @@ void efil_frontier_free(efil_frontier *frontier, efil_job *job) {
     }
     memset(frontier->buckets, 0, sizeof frontier->buckets);
     frontier->size = 0;
-}
-
-void efil_frontier_save(const efil_frontier *frontier, efil_snapshot *snapshot) {
-    efil_snapshot_put_size(snapshot, frontier->layer);
-    efil_snapshot_put_size(snapshot, frontier->limbs);
-    efil_snapshot_put_size(snapshot, frontier->bits);
-    efil_snapshot_put_size(snapshot, frontier->size);
-    for (size_t bucket = 0; bucket < EFIL_BUCKETS; bucket++)
-        for (const efil_block *block = frontier->buckets[bucket]; block; block = block->next)
-            efil_snapshot_put(snapshot, block->words, block->used * sizeof *block->words);
-}
-
-/* `records` has room for so many. */
-static efil_status restore_records(efil_frontier *frontier, int width, size_t size, mp_limb_t *records,
-                                   size_t room, efil_snapshot *snapshot) {
-    uint64_t cells = efil_state(efil_low_bits(width), efil_low_bits(width));
-    size_t words = 1 + frontier->limbs;
-    while (frontier->size < size) {
-        size_t count = efil_min(room, size - frontier->size);
-        EFIL_TRY(efil_snapshot_get(snapshot, records, count * words * sizeof *records));
-        for (const mp_limb_t *record = records; record < records + count * words; record += words) {
-            if (*record & ~cells) return efil_snapshot_refuse(snapshot);
-            mp_limb_t *ways = efil_frontier_add(frontier, *record, snapshot->job);
-            if (!ways) return efil_failure(snapshot->job);
-            for (size_t limb = 1; limb < words; limb++) ways[limb - 1] = record[limb];
-        }
-    }
-    return EFIL_OK;
-}
-
-efil_status efil_frontier_restore(efil_frontier *frontier, efil_direction direction,
-                                  const efil_lattice *lattice, efil_snapshot *snapshot) {
-    size_t size;
-    *frontier = (efil_frontier){.direction = direction};
-    EFIL_TRY(efil_snapshot_get_size(snapshot, efil_lattice_layers(lattice) - 1, &frontier->layer));
-    EFIL_TRY(efil_snapshot_get_size(snapshot, efil_most_limbs(lattice), &frontier->limbs));
-    EFIL_TRY(efil_snapshot_get_size(snapshot, 64 * frontier->limbs, &frontier->bits));
-    EFIL_TRY(efil_snapshot_get_size(snapshot, SIZE_MAX, &size));
-    if (!frontier->limbs) return efil_snapshot_refuse(snapshot);
-    size_t room = MOST_WORDS / (1 + frontier->limbs) + 1;
-    mp_limb_t *records = efil_alloc(snapshot->job, room, (1 + frontier->limbs) * sizeof *records);
-    if (!records) return efil_failure(snapshot->job);
-    efil_status status = restore_records(frontier, lattice->width, size, records, room, snapshot);
-    efil_release(snapshot->job, records);
-    return status;
+    frontier->elsewhere = 0;
 }
 
 static void sort_by_insertion(efil_entry *entries, size_t count) {

@@ -3,7 +3,7 @@
  * A state is kept with its middle row, the one nearer to where the sweep is going, in the high half. A step
  * takes the states that share a middle row together, and each state that it makes belongs to another such
  * *group*. So states are written to buckets by a hash of that row, and a bucket is sorted, within the cache,
- * when it is read. */
+ * when it is read. Peers share a frontier by another hash of that row, so that each group is whole on one. */
 #ifndef EFIL_BACKWARD_COUNT_LISTS_FRONTIER_H
 #define EFIL_BACKWARD_COUNT_LISTS_FRONTIER_H
 
@@ -26,7 +26,8 @@ typedef struct efil_frontier {
     efil_direction direction;
     size_t limbs; /* in each record; 0 if only the states matter */
     size_t size;
-    size_t bits; /* enough for the ways of any state */
+    uint64_t elsewhere; /* the states that other peers hold */
+    size_t bits;        /* enough for the ways of any state */
     efil_block *buckets[EFIL_BUCKETS];
     efil_block *slabs; /* the allocations, whose words hold the buckets' blocks */
 } efil_frontier;
@@ -44,6 +45,10 @@ typedef struct efil_sorted {
     efil_entry *entries, *spare;
     size_t count, capacity;
 } efil_sorted;
+
+static inline uint64_t efil_frontier_states(const efil_frontier *frontier) {
+    return frontier->size + frontier->elsewhere;
+}
 
 static inline size_t efil_limbs_for(size_t bits) { return bits ? (bits + 63) / 64 : 1; }
 static inline size_t efil_bucket_of(uint32_t middle) { return middle * 0x9E3779B1U >> 24; }
@@ -83,11 +88,6 @@ static inline mp_limb_t *efil_frontier_add(efil_frontier *frontier, uint64_t sta
 /* Moves all the states of `other`, whose records are of the same size. */
 void efil_frontier_absorb(efil_frontier *frontier, efil_frontier *other);
 void efil_frontier_free(efil_frontier *frontier, efil_job *job);
-
-void efil_frontier_save(const efil_frontier *frontier, efil_snapshot *snapshot);
-/* Fills in a frontier, and leaves it to be freed even if that fails. */
-efil_status efil_frontier_restore(efil_frontier *frontier, efil_direction direction,
-                                  const efil_lattice *lattice, efil_snapshot *snapshot);
 
 efil_status efil_frontier_load(const efil_frontier *frontier, size_t first, size_t buckets, int width,
                                efil_sorted *sorted, efil_job *job);

@@ -2,10 +2,13 @@
  * while it crosses an empty region, so they tend to meet in the middle of the worst one.
  *
  * If a layer outgrows the memory, one cell of its new row is fixed dead and then live, and the rest of the
- * count is done for each of these two *slices*. */
+ * count is done for each of these two *slices*.
+ *
+ * Peers take each step together, and decide everything by what they hold between them. */
 #include "backward/count/lists/lists.h"
 
 #include "backward/count/lists/advance.h"
+#include "backward/count/lists/sharing.h"
 #include "backward/count/symmetry.h"
 
 #include <assert.h>
@@ -27,6 +30,8 @@ typedef struct sweep {
     efil_natural *total;
     efil_job *job;
     efil_snapshot *snapshot; /* may be NULL */
+    efil_peers *peers;       /* likewise */
+    size_t threads;          /* the most that a peer has */
 } sweep;
 
 /* By direction. A frontier is NULL until it is seeded, and `made` holds it unless it is an outer slice's. */
@@ -53,10 +58,11 @@ static void write_ends(const ends *at, efil_snapshot *snapshot) {
         if (at->frontiers[i] == &at->made[i]) efil_frontier_save(&at->made[i], snapshot);
     }
     efil_snapshot_put(snapshot, (double[]){at->done, at->share}, 2 * sizeof(double));
-    const size_t numbers[] = {at->cell, at->row, at->value, at->buckets_done, at->next.size > 0};
+    const size_t numbers[] = {at->cell, at->row, at->value, at->buckets_done,
+                              efil_frontier_states(&at->next) > 0};
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         efil_snapshot_put_size(snapshot, numbers[i]);
-    if (at->next.size) efil_frontier_save(&at->next, snapshot);
+    if (efil_frontier_states(&at->next)) efil_frontier_save(&at->next, snapshot);
 }
 
 typedef struct position {
@@ -71,7 +77,7 @@ static void write_snapshot(const void *context, efil_snapshot *snapshot) {
 }
 
 static double frontier_bytes(const efil_frontier *frontier) {
-    return (double)frontier->size * (double)((1 + frontier->limbs) * sizeof(mp_limb_t));
+    return (double)efil_frontier_states(frontier) * (double)((1 + frontier->limbs) * sizeof(mp_limb_t));
 }
 
 /* Returns `status`, unless a save fails. */
@@ -88,7 +94,7 @@ static efil_status save_if_wanted(const sweep *sweeping, const ends *at, efil_st
 
 static efil_direction smaller_end(const ends *at) {
     const efil_frontier *top = at->frontiers[EFIL_DOWN], *bottom = at->frontiers[EFIL_UP];
-    return top && (!bottom || bottom->size < top->size) ? EFIL_UP : EFIL_DOWN;
+    return top && (!bottom || efil_frontier_states(bottom) < efil_frontier_states(top)) ? EFIL_UP : EFIL_DOWN;
 }
 
 static bool have_met(const ends *at) {
@@ -102,13 +108,14 @@ static bool is_sound(const sweep *sweeping, const ends *at) {
     if (top ? top->layer >= (bottom ? bottom->layer : efil_lattice_layers(sweeping->lattice) - 1)
             : bottom != NULL)
         return false;
+    bool has_made = efil_frontier_states(&at->next);
     if (at->cell)
-        return !at->buckets_done && !at->next.size && __builtin_popcountll(at->cell) == 1 &&
+        return !at->buckets_done && !has_made && __builtin_popcountll(at->cell) == 1 &&
                at->cell & sweeping->lattice->lines[at->row].free;
-    if (!at->buckets_done) return !at->next.size;
+    if (!at->buckets_done) return !has_made;
     return moving && at->buckets_done % LEAST_PIECE_BUCKETS == 0 &&
-           (!at->next.size || (!have_met(at) && at->next.layer == efil_layer_ahead(moving) &&
-                               at->next.limbs == efil_limbs_ahead(moving, sweeping->lattice->width)));
+           (!has_made || (!have_met(at) && at->next.layer == efil_layer_ahead(moving) &&
+                          at->next.limbs == efil_limbs_ahead(moving, sweeping->lattice->width)));
 }
 
 /* Reads one level. The innermost is the one that is not sliced. */
@@ -181,9 +188,10 @@ static double share_of_step(const sweep *sweeping, const ends *at, efil_directio
 }
 
 static size_t piece_buckets(const sweep *sweeping, const ends *at, const efil_frontier *from) {
-    size_t buckets = LEAST_PIECE_BUCKETS,
-           wanted = (size_t)efil_job_threads(sweeping->job) * PIECE_BUCKETS_PER_THREAD;
-    if (!sweeping->snapshot || from->size < LEAST_STATES_FOR_PIECES) wanted = EFIL_BUCKETS;
+    size_t buckets = LEAST_PIECE_BUCKETS, wanted = sweeping->threads * PIECE_BUCKETS_PER_THREAD;
+    if ((!sweeping->snapshot && !sweeping->peers) ||
+        efil_frontier_states(from) / efil_peers_count(sweeping->peers) < LEAST_STATES_FOR_PIECES)
+        wanted = EFIL_BUCKETS;
     while (buckets < wanted && buckets < EFIL_BUCKETS && at->buckets_done % (2 * buckets) == 0) buckets *= 2;
     return buckets;
 }
@@ -195,20 +203,20 @@ static efil_status advance_in_pieces(const sweep *sweeping, ends *at, const efil
         size_t buckets = piece_buckets(sweeping, at, from);
         efil_frontier piece;
         efil_sweeper_confine(sweeping->sweeper, at->buckets_done, buckets);
-        efil_status status = efil_frontier_advance(sweeping->sweeper, from, job, &piece);
-        if (status != EFIL_OK && status != EFIL_OUT_OF_MEMORY) {
-            efil_frontier_free(&piece, job);
-            return save_if_wanted(sweeping, at, status);
-        }
-        if (at->next.size)
-            efil_frontier_absorb(&at->next, &piece);
-        else
-            at->next = piece;
-        EFIL_TRY(status);
-        at->buckets_done += buckets;
-        EFIL_TRY(save_if_wanted(sweeping, at, EFIL_OK));
+        efil_frontier_advance(sweeping->sweeper, from, job, &piece);
+        efil_status status = efil_frontier_take_piece(&at->next, &piece, sweeping->peers, job);
+        if (status == EFIL_OUT_OF_MEMORY) return status;
+        if (status == EFIL_OK) at->buckets_done += buckets;
+        EFIL_TRY(save_if_wanted(sweeping, at, status));
     }
     return EFIL_OK;
+}
+
+static efil_status seed(const sweep *sweeping, ends *at, efil_direction direction, efil_job *job) {
+    size_t layer = direction == EFIL_DOWN ? 0 : efil_lattice_layers(sweeping->lattice) - 1;
+    efil_frontier piece;
+    efil_frontier_seed(sweeping->sweeper, layer, direction, true, job, &piece);
+    return efil_frontier_take_piece(&at->next, &piece, sweeping->peers, job);
 }
 
 static efil_status join_in_pieces(const sweep *sweeping, ends *at, efil_direction direction) {
@@ -216,12 +224,15 @@ static efil_status join_in_pieces(const sweep *sweeping, ends *at, efil_directio
         size_t buckets = piece_buckets(sweeping, at, at->frontiers[direction]);
         efil_natural piece = {0};
         efil_sweeper_confine(sweeping->sweeper, at->buckets_done, buckets);
-        efil_status status = efil_frontier_join(sweeping->sweeper, at->frontiers[direction],
-                                                at->frontiers[!direction], sweeping->job, &piece);
-        if (status == EFIL_OK)
-            status = efil_natural_add(sweeping->total, piece.limbs, piece.size, sweeping->job);
-        if (status == EFIL_OK) at->buckets_done += buckets;
+        efil_frontier_join(sweeping->sweeper, at->frontiers[direction], at->frontiers[!direction],
+                           sweeping->job, &piece);
+        efil_status status = efil_peers_agree(sweeping->peers, sweeping->job, NULL), added = EFIL_OK;
+        if (status == EFIL_OK) {
+            added = efil_natural_add_shares(sweeping->total, &piece, sweeping->peers, sweeping->job);
+            at->buckets_done += buckets;
+        }
         efil_natural_free(&piece, sweeping->job);
+        EFIL_TRY(added);
         EFIL_TRY(save_if_wanted(sweeping, at, status));
     }
     return EFIL_OK;
@@ -232,11 +243,10 @@ static efil_status move(const sweep *sweeping, ends *at, efil_direction directio
     efil_job *job = sweeping->job, attempt;
     efil_error error;
     efil_job_branch(&attempt, job, 0, 0, efil_memory_left(job) / 2 + 1, &error);
-    size_t first = direction == EFIL_DOWN ? 0 : efil_lattice_layers(sweeping->lattice) - 1;
     efil_frontier *next = &at->next;
     efil_status status = at->frontiers[direction]
                              ? advance_in_pieces(sweeping, at, at->frontiers[direction], &attempt)
-                             : efil_frontier_seed(sweeping->sweeper, first, direction, true, &attempt, next);
+                             : seed(sweeping, at, direction, &attempt);
     at->buckets_done = 0;
     if (status == EFIL_OK) {
         efil_frontier_free(&at->made[direction], job);
@@ -248,8 +258,11 @@ static efil_status move(const sweep *sweeping, ends *at, efil_direction directio
     /* The attempt's own limit would mean nothing to the user. */
     if (status != EFIL_OUT_OF_MEMORY) return efil_job_adopt(&attempt);
     at->row = efil_middle_row(next->layer, direction);
-    at->cell = choose_cell(next, sweeping->lattice->lines[at->row].free);
+    efil_totals choice = {.most = choose_cell(next, sweeping->lattice->lines[at->row].free)};
     efil_frontier_free(next, job);
+    *next = (efil_frontier){0};
+    EFIL_TRY(efil_peers_agree(sweeping->peers, NULL, &choice));
+    at->cell = (size_t)choice.most;
     return at->cell ? EFIL_OK : efil_fail(job, status, "there is too little memory for this count");
 }
 
@@ -262,7 +275,7 @@ static efil_status bring_together(const sweep *sweeping, ends *at) {
         if (have_met(at)) return join_in_pieces(sweeping, at, smaller);
         EFIL_TRY(move(sweeping, at, smaller));
         if (at->cell) break;
-        if (!at->made[smaller].size) return EFIL_OK;
+        if (!efil_frontier_states(&at->made[smaller])) return EFIL_OK;
         at->done += share_now;
         at->share -= share_now;
     }
@@ -288,9 +301,19 @@ static efil_status meet(const sweep *sweeping, const ends *outer) {
 }
 
 efil_status efil_count_lists(efil_lattice *lattice, const efil_layout *layout, efil_snapshot *snapshot,
-                             efil_job *job, efil_natural *total) {
-    sweep sweeping = {lattice, layout, efil_sweeper_new(lattice, &layout->strips, job), total, job, snapshot};
+                             efil_peers *peers, efil_job *job, efil_natural *total) {
+    efil_totals threads = {.most = snapshot || peers ? (uint64_t)efil_job_threads(job) : 1};
+    EFIL_TRY(efil_peers_agree(peers, job, &threads));
+    sweep sweeping = {lattice,
+                      layout,
+                      efil_sweeper_new(lattice, &layout->strips, job),
+                      total,
+                      job,
+                      snapshot,
+                      peers,
+                      (size_t)threads.most};
     if (!sweeping.sweeper) return efil_failure(job);
+    efil_sweeper_share_seeding(sweeping.sweeper, peers);
     efil_status status = meet(&sweeping, NULL);
     efil_sweeper_free(sweeping.sweeper, job);
     return status;
@@ -329,7 +352,7 @@ efil_status efil_count_start_by_start(const efil_layout *layout, uint64_t low, u
     efil_lattice lattice;
     EFIL_TRY(efil_lattice_copy(&layout->lattice, job, &lattice));
     sweep sweeping = {&lattice,           layout, efil_sweeper_new(&lattice, &layout->strips, job),
-                      &(efil_natural){0}, job,    NULL};
+                      &(efil_natural){0}, job,    .threads = 1};
     efil_frontier starts = {0};
     efil_status status = sweeping.sweeper
                              ? efil_frontier_seed(sweeping.sweeper, 0, EFIL_DOWN, false, job, &starts)

@@ -11,8 +11,9 @@ efil_status efil_count_start_by_start(const efil_layout *layout, uint64_t low, u
                                       efil_natural *total);
 
 /* Adds the paths through a lattice, ignoring its closure. The lattice is a copy of the layout's, perhaps with
- * more cells fixed; its lines change during the call. With a snapshot, `total` starts at 0. */
+ * more cells fixed; its lines change during the call. With a snapshot, `total` starts at 0. Peers
+ * all get the whole total. Either may be NULL. */
 efil_status efil_count_lists(efil_lattice *lattice, const efil_layout *layout, efil_snapshot *snapshot,
-                             efil_job *job, efil_natural *total);
+                             efil_peers *peers, efil_job *job, efil_natural *total);
 
 #endif

@@ -1,12 +1,13 @@
 /* One table comes down from the top and one up from the bottom, so that each holds numbers of only half the
  * final length; if the lattice is its own image upside down, one serves as both. A number is split into
  * digits with enough spare bits for a step's sums, each digit in a table of its own, and tables
- * are added as the numbers grow. Modulo a prime there is one table, which comes down all the way. */
+ * are added as the numbers grow. Modulo a prime there is room for only one table, so unless it can serve as
+ * both, it comes down all the way. */
 #include "backward/count/table/digits.h"
 
 #include "backward/count/symmetry.h"
 #include "backward/count/table/butterfly.h"
-#include "backward/count/table/table.h"
+#include "backward/count/table/transpose.h"
 #include "backward/count/workers.h"
 #include "base/minmax.h"
 
@@ -25,13 +26,14 @@ typedef struct workspace {
     uint64_t *carries, *facing, *scratch;
     uint64_t top;
     efil_natural total;
+    efil_wide_sum *sums;
 } workspace;
 
 /* Its four arrays together, in lines of a table. */
 enum { WORKSPACE_ROWS = 7 };
 
 /* A step is taken in stages, each a row of independent items, between any two of which it can be saved. */
-typedef enum stage { BETWEEN_STEPS, STEPPING, TRANSPOSING, JOINING } stage;
+typedef enum stage { BETWEEN_STEPS, STEPPING, TRANSPOSING, JOINING, SQUARING } stage;
 /* How many times in a stage a save is considered. Each time, the threads wait for the slowest. */
 enum { ROUNDS_PER_STAGE = 32, LEAST_ITEMS_PER_WORKER = 16 };
 
@@ -39,6 +41,7 @@ typedef struct sweep {
     const efil_lattice *lattice;
     const efil_table_pass *pass;
     efil_snapshot *snapshot;
+    efil_peers *peers;
     side ends[2]; /* by direction; one with no table has not begun */
     stage under_way;
     atomic_size_t items_done;
@@ -51,6 +54,7 @@ typedef struct sweep {
     efil_butterfly_kernel *butterfly;
     uint32_t prime; /* or 0 */
     int digit_bits, workers;
+    size_t most_workers; /* on any peer */
     size_t rows, steps_done, steps;
     workspace *workspaces;
     efil_job *job;
@@ -61,14 +65,41 @@ typedef struct sweep {
 } sweep;
 
 static efil_status add_table(const sweep *sweeping, side *end) {
+    const efil_table_shape *shape = &sweeping->shape;
     void **tables = efil_resize(sweeping->job, end->tables, end->table_count + 1, sizeof *tables);
-    if (!tables) return efil_failure(sweeping->job);
-    end->tables = tables;
-    tables[end->table_count] = efil_alloc(sweeping->job, sweeping->shape.lines, sweeping->shape.pitch);
-    return tables[end->table_count++] ? EFIL_OK : efil_failure(sweeping->job);
+    if (tables) end->tables = tables;
+    void *table = tables ? efil_alloc(sweeping->job, efil_table_lines_held(shape), shape->pitch) : NULL;
+    if (table) tables[end->table_count++] = table;
+    efil_totals failures = {.sum = !table};
+    EFIL_TRY(efil_peers_agree(sweeping->peers, NULL, &failures));
+    return failures.sum ? efil_never_ok(efil_peers_agree(sweeping->peers, sweeping->job, NULL)) : EFIL_OK;
 }
 
-static size_t table_bytes(const sweep *sweeping) { return sweeping->shape.lines * sweeping->shape.pitch; }
+static efil_span tile_row(const efil_table_shape *shape, const void *table, size_t line) {
+    size_t size = efil_min(shape->lines - line, (size_t)EFIL_TILE_LINES) * shape->pitch;
+    return (efil_span){(const char *)table + efil_table_offset(shape, line), size, false};
+}
+
+static void write_span(const void *context, efil_snapshot *snapshot) {
+    const efil_span *span = context;
+    efil_snapshot_put(snapshot, span->data, span->size);
+}
+
+static void write_table(const efil_table_shape *shape, const void *table, efil_snapshot *snapshot) {
+    for (size_t line = 0; line < shape->lines; line += EFIL_TILE_LINES) {
+        efil_span row = tile_row(shape, table, line);
+        efil_snapshot_put_share(snapshot, efil_table_holder(shape, line), write_span, &row);
+    }
+}
+
+static efil_status restore_table(const efil_table_shape *shape, void *table, efil_snapshot *snapshot) {
+    for (size_t line = 0; line < shape->lines; line += EFIL_TILE_LINES) {
+        efil_span row = tile_row(shape, table, line);
+        EFIL_TRY(
+            efil_snapshot_get_share(snapshot, efil_table_holder(shape, line), (void *)row.data, row.size));
+    }
+    return EFIL_OK;
+}
 
 static void write_snapshot(const void *context, efil_snapshot *snapshot) {
     const sweep *sweeping = context;
@@ -85,58 +116,48 @@ static void write_snapshot(const void *context, efil_snapshot *snapshot) {
         efil_snapshot_put_size(snapshot, end->layer);
         efil_snapshot_put(snapshot, &end->top, sizeof end->top);
         efil_snapshot_put_size(snapshot, end->table_count);
-        for (size_t i = 0; i < end->table_count; i++)
-            efil_snapshot_put(snapshot, end->tables[i], table_bytes(sweeping));
+        for (size_t i = 0; i < end->table_count; i++) write_table(&sweeping->shape, end->tables[i], snapshot);
     }
 }
 
-static efil_status restore_side(sweep *sweeping, side *end, size_t meeting) {
+static efil_status restore_side(sweep *sweeping, side *end) {
     efil_snapshot *snapshot = sweeping->snapshot;
     size_t tables;
     EFIL_TRY(efil_snapshot_get_size(snapshot, efil_lattice_layers(sweeping->lattice) - 1, &end->layer));
     EFIL_TRY(efil_snapshot_get(snapshot, &end->top, sizeof end->top));
     EFIL_TRY(efil_snapshot_get_size(snapshot, efil_most_limbs(sweeping->lattice), &tables));
-    if (tables && (end->layer <= meeting) != (end->direction == EFIL_DOWN))
-        return efil_snapshot_refuse(snapshot);
     for (size_t i = 0; i < tables; i++) {
         EFIL_TRY(add_table(sweeping, end));
-        EFIL_TRY(efil_snapshot_get(snapshot, end->tables[i], table_bytes(sweeping)));
+        EFIL_TRY(restore_table(&sweeping->shape, end->tables[i], snapshot));
     }
     return EFIL_OK;
 }
 
-static efil_status restore(sweep *sweeping, size_t meeting) {
+static efil_status restore(sweep *sweeping) {
     efil_snapshot *snapshot = sweeping->snapshot;
     size_t under_way, items;
-    EFIL_TRY(efil_snapshot_get_size(snapshot, JOINING, &under_way));
+    EFIL_TRY(efil_snapshot_get_size(snapshot, SQUARING, &under_way));
     EFIL_TRY(efil_snapshot_get_size(snapshot, SIZE_MAX, &items));
     sweeping->under_way = (stage)under_way;
     sweeping->items_done = items;
-    EFIL_TRY(efil_snapshot_get_size(snapshot, sweeping->steps, &sweeping->steps_done));
+    EFIL_TRY(efil_snapshot_get_size(snapshot, sweeping->lattice->height, &sweeping->steps_done));
     EFIL_TRY(efil_snapshot_get(snapshot, &sweeping->next_top, sizeof sweeping->next_top));
     EFIL_TRY(efil_natural_restore(&sweeping->total, sweeping->lattice, snapshot));
-    for (int i = 0; i < 2; i++) EFIL_TRY(restore_side(sweeping, &sweeping->ends[i], meeting));
+    for (int i = 0; i < 2; i++) EFIL_TRY(restore_side(sweeping, &sweeping->ends[i]));
     return efil_snapshot_end_reading(snapshot);
 }
 
-/* Returns the job's status, unless a save fails. */
-static efil_status save_if_wanted(sweep *sweeping, bool finished_some) {
-    efil_status status = efil_job_status(sweeping->job);
+/* Returns `status`, unless a save fails. */
+static efil_status save_if_wanted(sweep *sweeping, efil_status status, bool finished_some) {
     double tables = (double)(sweeping->ends[0].table_count + sweeping->ends[1].table_count);
-    if (!sweeping->spoiled && efil_snapshot_is_wanted(sweeping->snapshot, status, finished_some,
-                                                      tables * (double)table_bytes(sweeping)))
+    double bytes = tables * (double)sweeping->shape.lines * (double)sweeping->shape.pitch;
+    if (!sweeping->spoiled && efil_snapshot_is_wanted(sweeping->snapshot, status, finished_some, bytes))
         EFIL_TRY(efil_snapshot_save(sweeping->snapshot, EFIL_SNAPSHOT_OF_TABLES, write_snapshot, sweeping));
     return status;
 }
 
 static void drop_tables(const sweep *sweeping, side *end) {
     while (end->table_count) efil_release(sweeping->job, end->tables[--end->table_count]);
-}
-
-/* A side whose seeding or copying was stopped has not begun. */
-static efil_status abandon(sweep *sweeping, side *end) {
-    drop_tables(sweeping, end);
-    return efil_never_ok(save_if_wanted(sweeping, false));
 }
 
 /* Items are finished once begun, so after a stop those that are done are just the first so many. */
@@ -146,27 +167,98 @@ static void do_next_item(void *context, size_t index, int worker) {
     (void)index;
 }
 
-static efil_status run_stage(sweep *sweeping, size_t items, void (*work)(void *, size_t, int)) {
+/* Peers finish a round even if they are stopped, so that they all stop at the same item. */
+static void run_round(sweep *sweeping, size_t items) {
+    efil_job unstopped;
+    efil_job_start(&unstopped, NULL, NULL);
+    efil_job *job = sweeping->peers ? &unstopped : sweeping->job;
+    efil_parallel_for(job, sweeping->workers, items, do_next_item, sweeping);
+    if (efil_job_status(&unstopped) == EFIL_OK) return;
+    sweeping->spoiled = true;
+    efil_fail(sweeping->job, efil_job_status(&unstopped), "cannot start a thread");
+}
+
+static void add_wide_sum(sweep *sweeping, efil_natural *total, efil_wide_sum sum, size_t shift) {
+    if (efil_natural_add_shifted(total, sum.low, shift, sweeping->job) != EFIL_OK ||
+        efil_natural_add_shifted(total, sum.high, shift + 64, sweeping->job) != EFIL_OK)
+        sweeping->spoiled = true;
+}
+
+/* Gathers what the threads and the peers have found. */
+static efil_status end_round(sweep *sweeping) {
     efil_job *job = sweeping->job;
-    size_t round = sweeping->snapshot ? efil_max(items / ROUNDS_PER_STAGE,
-                                                 (size_t)sweeping->workers * LEAST_ITEMS_PER_WORKER)
-                                      : items;
+    efil_natural found = {0};
+    efil_totals totals = {0};
+    for (workspace *space = sweeping->workspaces; space < sweeping->workspaces + sweeping->workers; space++) {
+        totals.ored |= space->top;
+        space->top = 0;
+        for (size_t i = 0; space->sums && i < 2 * sweeping->moving->table_count; i++) {
+            add_wide_sum(sweeping, &found, space->sums[i], i * (size_t)sweeping->digit_bits);
+            space->sums[i] = (efil_wide_sum){0};
+        }
+        if (space->total.size &&
+            efil_natural_add(&found, space->total.limbs, space->total.size, job) != EFIL_OK)
+            sweeping->spoiled = true;
+        efil_natural_free(&space->total, job);
+    }
+    if (sweeping->under_way >= JOINING &&
+        efil_natural_add_shares(&sweeping->total, &found, sweeping->peers, job) != EFIL_OK)
+        sweeping->spoiled = true;
+    efil_natural_free(&found, job);
+    totals.sum = sweeping->spoiled;
+    efil_status status = efil_peers_agree(sweeping->peers, job, &totals);
+    sweeping->spoiled = totals.sum;
+    sweeping->next_top |= totals.ored;
+    return status;
+}
+
+static efil_transposition transposition_of(const sweep *sweeping, int worker) {
+    return (efil_transposition){&sweeping->shape, sweeping->moving->tables, sweeping->moving->table_count,
+                                sweeping->workspaces[worker].sums};
+}
+
+/* When transposing, an item is a band of one table. When squaring, it is a band of them all. */
+static efil_transposition task_of(const sweep *sweeping, size_t item, int worker) {
+    efil_transposition task = transposition_of(sweeping, worker);
+    if (task.sums) return task;
+    task.tables += item / efil_table_bands(&sweeping->shape);
+    task.table_count = 1;
+    return task;
+}
+
+static void transpose_band(void *context, size_t item, int worker) {
+    const sweep *sweeping = context;
+    efil_transposition task = task_of(sweeping, item, worker);
+    efil_transpose_held(&task, item % efil_table_bands(&sweeping->shape));
+    efil_check(sweeping->job);
+}
+
+static efil_status run_stage(sweep *sweeping, size_t items, void (*work)(void *, size_t, int)) {
+    size_t peers = sweeping->shape.peers, bands = efil_table_bands(&sweeping->shape), round = items;
+    /* A whole number of turns gives the peers equal shares. */
+    size_t turn = work == transpose_band ? peers : EFIL_TILE_LINES * peers;
+    if (sweeping->snapshot || sweeping->peers)
+        round = efil_max(items / ROUNDS_PER_STAGE, sweeping->most_workers * peers * LEAST_ITEMS_PER_WORKER) /
+                turn * turn;
     sweeping->work = work;
     for (size_t before; (before = sweeping->items_done) < items;) {
-        efil_parallel_for(job, sweeping->workers, efil_min(round, items - before), do_next_item, sweeping);
-        for (workspace *space = sweeping->workspaces; space < sweeping->workspaces + sweeping->workers;
-             space++) {
-            sweeping->next_top |= space->top;
-            space->top = 0;
-            if (space->total.size &&
-                efil_natural_add(&sweeping->total, space->total.limbs, space->total.size, job) != EFIL_OK)
-                sweeping->spoiled = true;
-            efil_natural_free(&space->total, job);
+        size_t count = efil_min(round, items - before);
+        if (work == transpose_band) {
+            size_t band = before % bands;
+            efil_transposition task = task_of(sweeping, before, 0);
+            count = efil_min(count, bands - band);
+            EFIL_TRY(efil_transpose_shared(&task, band, band + count, sweeping->peers));
         }
-        EFIL_TRY(save_if_wanted(sweeping, sweeping->items_done > before));
+        run_round(sweeping, count);
+        efil_status status = end_round(sweeping);
+        EFIL_TRY(save_if_wanted(sweeping, status, sweeping->items_done > before));
     }
     sweeping->items_done = 0;
     return EFIL_OK;
+}
+
+static bool holds(const sweep *sweeping, size_t line) {
+    return efil_table_holder(&sweeping->shape, line) == sweeping->shape.own;
 }
 
 static void seed_line(void *context, size_t line, int worker) {
@@ -174,12 +266,13 @@ static void seed_line(void *context, size_t line, int worker) {
     const side *end = sweeping->moving;
     const efil_lattice_row *lines = sweeping->lattice->lines + end->layer;
     uint64_t *ways = sweeping->workspaces[worker].ways;
-    if (!efil_row_allows(&lines[end->direction == EFIL_DOWN], efil_table_middle(&sweeping->shape, line)))
+    if (!holds(sweeping, line) ||
+        !efil_row_allows(&lines[end->direction == EFIL_DOWN], efil_table_middle(&sweeping->shape, line)))
         return;
     for (uint32_t row = 0; row < sweeping->rows; row++)
         ways[row] = efil_row_allows(&lines[end->direction == EFIL_UP], row);
     efil_table_write(&sweeping->shape, end->tables[0], line, ways);
-    if (line % 64 == 0) efil_check(sweeping->job);
+    efil_check(sweeping->job);
 }
 
 static efil_status seed(sweep *sweeping, side *end) {
@@ -188,7 +281,12 @@ static efil_status seed(sweep *sweeping, side *end) {
     end->top = 1;
     EFIL_TRY(add_table(sweeping, end));
     sweeping->moving = end;
-    return efil_parallel_for(sweeping->job, sweeping->workers, sweeping->shape.lines, seed_line, sweeping);
+    efil_parallel_for(sweeping->job, sweeping->workers, sweeping->shape.lines, seed_line, sweeping);
+    efil_status status = efil_peers_agree(sweeping->peers, sweeping->job, NULL);
+    if (status == EFIL_OK) return EFIL_OK;
+    /* A side whose seeding was stopped has not begun. */
+    drop_tables(sweeping, end);
+    return save_if_wanted(sweeping, status, false);
 }
 
 /* Takes the step on one digit of a line, and leaves the result in `ways`. If the top table has grown past a
@@ -210,7 +308,10 @@ static bool step_digit(const sweep *sweeping, size_t line, size_t digit, size_t 
 
 static void pace(const sweep *sweeping, size_t line) {
     double steps = (double)sweeping->steps_done + (double)line / (double)sweeping->shape.lines;
-    if (line % 16 == 15) efil_report(sweeping->job, "counting", steps / (double)sweeping->steps);
+    const efil_table_pass *pass = sweeping->pass;
+    if (line % EFIL_TILE_LINES != EFIL_TILE_LINES - 1) return;
+    efil_report(pass->reporter, "counting", pass->done + pass->share * steps / (double)sweeping->steps);
+    efil_check(sweeping->job);
 }
 
 /* Sizes are multiples of 8, and saying so lets the compiler vectorise these loops. */
@@ -247,6 +348,7 @@ static void step_line(void *context, size_t line, int worker) {
     const side *end = sweeping->moving;
     workspace *space = &sweeping->workspaces[worker];
     size_t tables = end->table_count;
+    if (!holds(sweeping, line)) return;
     if (end->top >> sweeping->digit_bits && tables > 1) {
         /* The top table is new, and takes the excess of the one below. */
         efil_table_read(&sweeping->shape, end->tables[tables - 2], line, space->ways);
@@ -264,14 +366,6 @@ static void step_line(void *context, size_t line, int worker) {
         efil_table_write(&sweeping->shape, end->tables[digit], line, space->ways);
     }
     pace(sweeping, line);
-}
-
-static void transpose_band(void *context, size_t index, int worker) {
-    const sweep *sweeping = context;
-    size_t bands = efil_table_bands(&sweeping->shape);
-    efil_table_transpose_band(&sweeping->shape, sweeping->moving->tables[index / bands], index % bands);
-    efil_check(sweeping->job);
-    (void)worker;
 }
 
 static void aim(sweep *sweeping, side *end) {
@@ -300,15 +394,13 @@ static efil_status advance(sweep *sweeping, side *end, size_t layer) {
 }
 
 static void add_products(sweep *sweeping, workspace *space, size_t shift) {
-    __uint128_t low = 0, high = 0;
+    efil_wide_sum sum = {0};
     for (size_t i = 0; i < sweeping->rows; i++) {
         __uint128_t product = (__uint128_t)space->ways[i] * (sweeping->facing ? space->facing[i] : 1);
-        low += (uint64_t)product;
-        high += (uint64_t)(product >> 64);
+        sum.low += (uint64_t)product;
+        sum.high += (uint64_t)(product >> 64);
     }
-    if (efil_natural_add_shifted(&space->total, low, shift, sweeping->job) != EFIL_OK ||
-        efil_natural_add_shifted(&space->total, high, shift + 64, sweeping->job) != EFIL_OK)
-        sweeping->spoiled = true;
+    add_wide_sum(sweeping, &space->total, sum, shift);
 }
 
 static void join_line(void *context, size_t line, int worker) {
@@ -316,7 +408,8 @@ static void join_line(void *context, size_t line, int worker) {
     const efil_table_shape *shape = &sweeping->shape;
     const side *facing = sweeping->facing;
     workspace *space = &sweeping->workspaces[worker];
-    size_t twice = shape->mirrored && shape->rows[2 * line] != shape->rows[2 * line + 1];
+    size_t twice = !efil_table_is_palindrome(shape, line);
+    if (!holds(sweeping, line)) return;
     for (size_t digit = 0; digit < digits_of(sweeping, sweeping->moving); digit++) {
         if (!step_digit(sweeping, line, digit, sweeping->moving->table_count, space)) continue;
         for (size_t table = 0; table < (facing ? facing->table_count : 1); table++)
@@ -326,57 +419,65 @@ static void join_line(void *context, size_t line, int worker) {
     pace(sweeping, line);
 }
 
-typedef struct copy {
-    char *to;
-    const char *from;
-    size_t pitch;
-} copy;
-
-static void copy_line(void *context, size_t line, int worker) {
-    const copy *copying = context;
-    memcpy(copying->to + line * copying->pitch, copying->from + line * copying->pitch, copying->pitch);
-    (void)worker;
+/* In the middle layer of a lattice that flips, the ways from below are the table transposed. */
+static efil_status square(sweep *sweeping, side *top) {
+    size_t each = 2 * top->table_count;
+    efil_wide_sum *sums = efil_alloc(sweeping->job, (size_t)sweeping->workers * each, sizeof *sums);
+    efil_status status = efil_peers_agree(sweeping->peers, sweeping->job, NULL);
+    if (status != EFIL_OK) status = save_if_wanted(sweeping, status, false);
+    if (status == EFIL_OK) {
+        for (int i = 0; i < sweeping->workers; i++) sweeping->workspaces[i].sums = sums + (size_t)i * each;
+        sweeping->moving = top;
+        sweeping->under_way = SQUARING;
+        status = run_stage(sweeping, efil_table_bands(&sweeping->shape), transpose_band);
+    }
+    efil_release(sweeping->job, sums);
+    return status;
 }
 
-static efil_status copy_side(const sweep *sweeping, const side *end, side *twin) {
-    twin->layer = efil_lattice_layers(sweeping->lattice) - 1 - end->layer;
-    for (size_t i = 0; i < end->table_count; i++) {
-        EFIL_TRY(add_table(sweeping, twin));
-        EFIL_TRY(efil_parallel_for(sweeping->job, sweeping->workers, sweeping->shape.lines, copy_line,
-                                   &(copy){twin->tables[i], end->tables[i], sweeping->shape.pitch}));
-    }
-    return EFIL_OK;
+/* Whether the top can serve as the bottom too. A saved sweep may have started the bottom, or passed the
+ * middle. */
+static bool turns_back(const sweep *sweeping, size_t last) {
+    const side *top = &sweeping->ends[EFIL_DOWN];
+    bool leaving = sweeping->under_way == STEPPING || sweeping->under_way == TRANSPOSING;
+    return efil_lattice_flips(sweeping->lattice) && !sweeping->ends[EFIL_UP].table_count && last > 2 &&
+           top->layer + leaving <= last / 2;
 }
 
 static efil_status cross(sweep *sweeping) {
     side *top = &sweeping->ends[EFIL_DOWN], *bottom = &sweeping->ends[EFIL_UP];
-    size_t last = efil_lattice_layers(sweeping->lattice) - 1, meeting = sweeping->prime ? last - 1 : last / 2;
-    bool upside_down = !sweeping->prime && efil_lattice_flips(sweeping->lattice);
-    sweeping->steps = upside_down ? meeting + 1 : last;
-    sweeping->facing = sweeping->prime ? NULL : upside_down && last % 2 ? top : bottom;
-    if (efil_snapshot_is_reading(sweeping->snapshot)) EFIL_TRY(restore(sweeping, meeting));
-    if (seed(sweeping, top) != EFIL_OK) return abandon(sweeping, top);
-    if (sweeping->facing == bottom && upside_down && !bottom->table_count) {
-        EFIL_TRY(advance(sweeping, top, meeting - 1));
-        if (copy_side(sweeping, top, bottom) != EFIL_OK) return abandon(sweeping, bottom);
-    } else if (sweeping->facing == bottom && !upside_down) {
-        if (seed(sweeping, bottom) != EFIL_OK) return abandon(sweeping, bottom);
+    if (efil_snapshot_is_reading(sweeping->snapshot)) EFIL_TRY(restore(sweeping));
+    size_t last = efil_lattice_layers(sweeping->lattice) - 1;
+    bool one_side = turns_back(sweeping, last), squares = one_side && last % 2 == 0;
+    size_t meeting = sweeping->prime && !one_side ? last - 1 : last / 2;
+    if (top->layer > meeting || (bottom->table_count && bottom->layer <= meeting) ||
+        (sweeping->under_way == SQUARING && !squares))
+        return efil_snapshot_refuse(sweeping->snapshot);
+    sweeping->steps = one_side ? meeting + !squares : last;
+    sweeping->facing = one_side ? top : sweeping->prime ? NULL : bottom;
+    EFIL_TRY(seed(sweeping, top));
+    if (sweeping->facing == bottom) {
+        EFIL_TRY(seed(sweeping, bottom));
         EFIL_TRY(advance(sweeping, bottom, meeting + 1));
     }
     EFIL_TRY(advance(sweeping, top, meeting));
+    if (squares) return square(sweeping, top);
     aim(sweeping, top);
     sweeping->under_way = JOINING;
     return run_stage(sweeping, sweeping->shape.lines, join_line);
 }
 
 efil_status efil_sweep_tables(const efil_lattice *lattice, const efil_table_pass *pass,
-                              efil_snapshot *snapshot, efil_job *job, efil_natural *total) {
+                              efil_snapshot *snapshot, efil_peers *peers, efil_job *job,
+                              efil_natural *total) {
     size_t rows = (size_t)1 << lattice->width;
     sweep sweeping = {.lattice = lattice,
                       .pass = pass,
                       .snapshot = snapshot,
+                      .peers = peers,
                       .ends[EFIL_UP].direction = EFIL_UP,
-                      .shape = efil_table_measure(lattice->width, efil_lattice_mirrors(lattice), pass->bytes),
+                      .shape = efil_table_measure(lattice->width, efil_lattice_mirrors(lattice), pass->bytes,
+                                                  efil_peers_count(peers), efil_peers_own(peers)),
                       .butterfly = EFIL_SIMD_PICK(efil_butterfly, job->budget.simd),
                       .prime = (uint32_t)pass->prime,
                       .digit_bits = 63 - lattice->width,
@@ -386,14 +487,21 @@ efil_status efil_sweep_tables(const efil_lattice *lattice, const efil_table_pass
                       .job = job};
     sweeping.workspaces = efil_alloc(job, (size_t)sweeping.workers, sizeof *sweeping.workspaces);
     uint64_t *words = efil_alloc(job, (size_t)sweeping.workers * WORKSPACE_ROWS * rows, sizeof *words);
-
-    if (sweeping.workspaces && words && efil_table_list_rows(&sweeping.shape, job) == EFIL_OK) {
+    efil_table_list_rows(&sweeping.shape, job);
+    efil_totals workers = {.most = (uint64_t)sweeping.workers};
+    efil_status status = efil_peers_agree(peers, job, &workers);
+    sweeping.most_workers = (size_t)workers.most;
+    if (status == EFIL_OK) {
         for (int i = 0; i < sweeping.workers; i++) {
             uint64_t *own = words + (size_t)i * WORKSPACE_ROWS * rows;
             sweeping.workspaces[i] = (workspace){own, own + rows, own + 2 * rows, .scratch = own + 3 * rows};
         }
-        if (cross(&sweeping) == EFIL_OK)
-            efil_natural_add(total, sweeping.total.limbs, sweeping.total.size, job);
+        status = cross(&sweeping);
+    }
+    if (status == EFIL_OK) {
+        efil_natural_free(total, job);
+        *total = sweeping.total;
+        sweeping.total = (efil_natural){0};
     }
     efil_natural_free(&sweeping.total, job);
     for (side *end = sweeping.ends; end < sweeping.ends + 2; end++) {
@@ -403,5 +511,5 @@ efil_status efil_sweep_tables(const efil_lattice *lattice, const efil_table_pass
     efil_release(job, sweeping.shape.rows);
     efil_release(job, sweeping.workspaces);
     efil_release(job, words);
-    return efil_job_status(job);
+    return status;
 }
