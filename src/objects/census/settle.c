@@ -19,6 +19,8 @@ enum { COMMON_PERIOD = 120 };
  * share, or small. */
 enum { LOOKS_PER_TRY = 4, SMALL_POPULATION = 20000 };
 static const double STEADY_SHARE = 0.02;
+/* Until generations times population reaches this, running on costs less than a try that fails. */
+static const double LEAST_WORK_FOR_TRY = 0x1p21;
 /* A try may take as many cell updates as this, and as many more as the run's live cells have had. */
 static const double LEAST_UPDATES = 0x1p30;
 /* It may always take enough for the usual periods, unless there are more cells than this for each live one.
@@ -209,7 +211,9 @@ static efil_status settle(census_run *run) {
         bool may_have_settled =
             !efil_trend_rises(&run->trend) &&
             (now.population < SMALL_POPULATION || change < STEADY_SHARE * (double)now.population);
-        if (change == 0 || (may_have_settled && (look % LOOKS_PER_TRY == 0 || is_last)))
+        bool is_due = look % LOOKS_PER_TRY == 0 &&
+                      (double)run->runner.age * (double)now.population >= LEAST_WORK_FOR_TRY;
+        if (change == 0 || (may_have_settled && (is_due || is_last)))
             EFIL_TRY(try_to_prove(run, now, is_last, &done));
         if (!done && (is_last || (age >= limits->growth_age && !looked_into_growth))) {
             looked_into_growth = true;
