@@ -36,6 +36,12 @@ unsigned efil_neighbourhood_transform(unsigned cells, unsigned symmetry);
 efil_rule efil_rule_transposed(const efil_rule *rule);
 bool efil_rule_has_symmetry(const efil_rule *rule, unsigned symmetry);
 
+/* Hensel's classes of arrangements of the eight neighbours: how many a count has, and a member of each, in
+ * the order of the letters "cekainyqjrtwz". */
+enum { EFIL_HENSEL_CLASSES = 51, EFIL_MOST_LETTERS = 13 };
+int efil_hensel_letters(int count);
+unsigned efil_hensel_member(int count, int letter);
+
 /* How many states a file has whose rule, with or without a grid, ends in "History" or "Super"; otherwise 0.
  */
 int efil_rule_marked_states(const char *text, size_t length);

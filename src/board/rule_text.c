@@ -14,7 +14,7 @@ static const char BASE64[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwx
  * neighbourhood has a digit for each row. Counts above 4 use the complements. */
 static const char LETTERS[] = "cekainyqjrtwz";
 static const int LETTER_COUNTS[COUNTS] = {1, 2, 6, 10, 13, 10, 6, 2, 1};
-static const uint16_t MEMBERS[5][13] = {
+static const uint16_t MEMBERS[5][EFIL_MOST_LETTERS] = {
     {0},
     {0400, 0200},
     {0500, 0240, 0140, 0600, 0050, 0104},
@@ -22,7 +22,9 @@ static const uint16_t MEMBERS[5][13] = {
     {0505, 0252, 0614, 0740, 0550, 0704, 0514, 0314, 0254, 0650, 0454, 0344, 0154},
 };
 
-static unsigned member(int count, int letter) {
+int efil_hensel_letters(int count) { return LETTER_COUNTS[count]; }
+
+unsigned efil_hensel_member(int count, int letter) {
     return count <= 4 ? MEMBERS[count][letter] : MEMBERS[8 - count][letter] ^ EFIL_MOORE;
 }
 
@@ -85,9 +87,9 @@ static efil_rule isotropic_rule(const conditions *read) {
         for (int count = 0; count < COUNTS; count++)
             for (unsigned rest = read->letters[centre][count]; rest; rest &= rest - 1)
                 for (unsigned symmetry = 0; symmetry < 8; symmetry++)
-                    set_entry(table,
-                              efil_neighbourhood_transform(member(count, __builtin_ctz(rest)), symmetry) |
-                                  centre * EFIL_CENTRE);
+                    set_entry(table, efil_neighbourhood_transform(
+                                         efil_hensel_member(count, __builtin_ctz(rest)), symmetry) |
+                                         centre * EFIL_CENTRE);
     return efil_rule_from_table(table);
 }
 
@@ -268,7 +270,7 @@ static char *write_letters(char *at, const efil_rule *rule, unsigned centre) {
     for (int count = 0; count < COUNTS; count++) {
         unsigned letters = 0;
         for (int letter = 0; letter < LETTER_COUNTS[count]; letter++)
-            letters |= (unsigned)efil_rule_next(rule, member(count, letter) | centre) << letter;
+            letters |= (unsigned)efil_rule_next(rule, efil_hensel_member(count, letter) | centre) << letter;
         if (!letters) continue;
         *at++ = (char)('0' + count);
         unsigned missing = all_letters(count) & ~letters;

@@ -1,5 +1,6 @@
 /* Every kernel, thread count and topology of the dense engine, against the cell-by-cell stepper. */
 #include "board/rule.h"
+#include "forward/kernel/circuit.h"
 #include "support/faults.h"
 #include "support/support.h"
 
@@ -37,7 +38,7 @@ static void check_against_reference(efil_board *start, uint64_t generations) {
 
 static void check_size(efil_random *random, int64_t width, int64_t height, uint64_t generations) {
     char rule[EFIL_RULE_TEXT_SIZE];
-    random_rule(random, (int)efil_random_below(random, 3), true, rule);
+    random_rule(random, (int)efil_random_below(random, RULE_FAMILIES), true, rule);
     for (efil_surface surface = EFIL_BOUNDED; surface <= EFIL_TORUS; surface++)
         check_against_reference(random_board(random, width, height, 0.4, rule, surface), generations);
 }
@@ -51,6 +52,46 @@ static void life_circuit_is_right_for_every_input(void **state) {
         for (int bit = 0; bit < 12; bit++)
             efil_bitmap_put(&board->cells, 3 * cells + bit % 3, 1 + bit / 3, cells >> bit & 1);
     check_against_reference(board, 1);
+}
+
+static void check_every_neighbourhood(efil_rule rule) {
+    efil_board *board = NULL;
+    assert_ok(efil_board_new(3 * EFIL_NEIGHBOURHOODS, 6, NULL, NULL, &board, &error));
+    board->rule = rule;
+    /* Once in the upper row of a pair, and once in the lower. */
+    for (int64_t cells = 0; cells < EFIL_NEIGHBOURHOODS; cells++)
+        for (int bit = 0; bit < 18; bit++)
+            efil_bitmap_put(&board->cells, 3 * cells + bit % 3, bit / 3, cells >> bit % 9 & 1);
+    check_against_reference(board, 1);
+}
+
+static void each_letter_alone_is_right(void **state) {
+    (void)state;
+    efil_random random = {12};
+    for (int count = 1; count < 8; count++)
+        for (int letter = 0; letter < efil_hensel_letters(count); letter++)
+            for (unsigned centre = 0; centre <= EFIL_CENTRE; centre += EFIL_CENTRE) {
+                uint64_t bits = efil_random_word(&random);
+                efil_rule rule = efil_rule_from_counts(bits % 512, bits / 512 % 512, EFIL_MOORE);
+                check_every_neighbourhood(
+                    with_class_flipped(&rule, efil_hensel_member(count, letter) | centre));
+            }
+}
+
+/* A rule that was wrongly taken for not isotropic would still run, but slowly. */
+static void random_tables_are_right_and_isotropy_is_seen(void **state) {
+    (void)state;
+    efil_random random = {13};
+    for (uint64_t round = 0; round < test_rounds(60); round++) {
+        const int family = 2 + (int)(round % 3);
+        char name[EFIL_RULE_TEXT_SIZE];
+        efil_rule rule;
+        assert_ok(efil_rule_parse(random_rule(&random, family, true, name), &rule, &error));
+        assert_true(rule.totalistic || efil_circuit_of(&rule).isotropic == (family != 2));
+        check_every_neighbourhood(rule);
+        rule.table[round % 8] ^= 1U << 3;
+        check_every_neighbourhood(efil_rule_from_table(rule.table));
+    }
 }
 
 static void every_birth_and_survival_table_is_right(void **state) {
@@ -106,7 +147,7 @@ static void joined_edges_follow_the_topology(void **state) {
                  {"K5,34*+1", 5, 34},   {"C67,33", 67, 33},   {"S65", 65, 65},     {"S1", 1, 1},
                  {"K8300*,3", 8300, 3}, {"C1,2", 1, 2}};
     for (size_t i = 0; i < COUNT(grids); i++)
-        for (int family = 0; family < 3; family++) {
+        for (int family = 0; family < RULE_FAMILIES; family++) {
             char name[EFIL_RULE_TEXT_SIZE], rule[2 * EFIL_RULE_TEXT_SIZE];
             snprintf(rule, sizeof rule, "%s:%s", random_rule(&random, family, true, name), grids[i].grid);
             check_against_reference(
@@ -189,7 +230,7 @@ static void assert_runs_to(const efil_board *start, efil_engine engine, const ch
 static void the_plane_grows_with_the_pattern(void **state) {
     (void)state;
     efil_random random = {9};
-    for (int family = 0; family < 3; family++) {
+    for (int family = 0; family < RULE_FAMILIES; family++) {
         char rule[EFIL_RULE_TEXT_SIZE];
         efil_board *start =
             random_board(&random, 20, 17, 0.4, random_rule(&random, family, false, rule), EFIL_PLANE);
@@ -290,6 +331,8 @@ static void failed_allocations_and_threads_are_reported(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(life_circuit_is_right_for_every_input),
+        cmocka_unit_test(each_letter_alone_is_right),
+        cmocka_unit_test(random_tables_are_right_and_isotropy_is_seen),
         cmocka_unit_test(every_birth_and_survival_table_is_right),
         cmocka_unit_test(tiny_grids_count_a_neighbour_once_for_each_side),
         cmocka_unit_test(widths_around_each_vector_size),

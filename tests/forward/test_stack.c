@@ -38,7 +38,8 @@ static void every_grid_rule_and_vector_width_agrees(void **unused) {
         int height = seed % 7 == 6 ? width : 1 + (int)efil_random_below(&random, 17);
         char rule[EFIL_RULE_TEXT_SIZE], grid[32], both[sizeof rule + sizeof grid];
         snprintf(grid, sizeof grid, grids[seed % 7], width, height);
-        snprintf(both, sizeof both, "%s:%s", random_rule(&random, (int)(seed % 3), true, rule), grid);
+        snprintf(both, sizeof both, "%s:%s", random_rule(&random, (int)(seed % RULE_FAMILIES), true, rule),
+                 grid);
         efil_board *model = random_board(&random, width, height, 0, both, 0);
         size_t count = counts[seed % 5], size = count * (size_t)(width * height);
         uint64_t generations = efil_random_below(&random, 4);
@@ -91,7 +92,7 @@ static void a_later_board_is_the_stepped_one(void **unused) {
         efil_random random = {seed};
         char rule[EFIL_RULE_TEXT_SIZE];
         efil_board *board = random_board(&random, seed % 7 ? 9 : 900, 1 + (int64_t)seed % 19, 0.3,
-                                         random_rule(&random, (int)(seed % 3), false, rule),
+                                         random_rule(&random, (int)(seed % RULE_FAMILIES), false, rule),
                                          seed % 4 ? EFIL_PLANE : EFIL_TORUS);
         if (seed % 5 == 1) assert_ok(efil_board_make_sparse(board, test_job()));
         efil_board *later = NULL;

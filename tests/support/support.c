@@ -40,13 +40,36 @@ efil_board *random_board(efil_random *random, int64_t width, int64_t height, dou
     return board;
 }
 
+efil_rule with_class_flipped(const efil_rule *rule, unsigned member) {
+    efil_rule flipped = *rule;
+    for (unsigned symmetry = 0; symmetry < 8; symmetry++) {
+        unsigned cells = efil_neighbourhood_transform(member, symmetry);
+        if (efil_rule_next(&flipped, cells) == efil_rule_next(rule, cells))
+            flipped.table[cells / 64] ^= (uint64_t)1 << cells % 64;
+    }
+    return efil_rule_from_table(flipped.table);
+}
+
+/* A B/S rule with so many of Hensel's classes flipped, apart from B0. */
+static efil_rule random_isotropic(efil_random *random, efil_rule rule, uint64_t flips) {
+    for (; flips; flips--) {
+        int count = 1 + (int)efil_random_below(random, 7);
+        int letter = (int)efil_random_below(random, (uint64_t)efil_hensel_letters(count));
+        rule = with_class_flipped(&rule, efil_hensel_member(count, letter) |
+                                             (unsigned)efil_random_below(random, 2) * EFIL_CENTRE);
+    }
+    return rule;
+}
+
 const char *random_rule(efil_random *random, int family, bool allow_b0, char text[EFIL_RULE_TEXT_SIZE]) {
     uint64_t table[8];
     for (int i = 0; i < 8; i++) table[i] = efil_random_word(random);
     if (!allow_b0) table[0] &= ~(uint64_t)1;
-    efil_rule rule = family == 0   ? efil_rule_life()
-                     : family == 1 ? efil_rule_from_counts(table[0] % 512, table[1] % 512, EFIL_MOORE)
-                                   : efil_rule_from_table(table);
+    efil_rule rule = family == 0 ? efil_rule_life()
+                     : family == 1 || family > 2
+                         ? efil_rule_from_counts(table[0] % 512, table[1] % 512, EFIL_MOORE)
+                         : efil_rule_from_table(table);
+    if (family > 2) rule = random_isotropic(random, rule, family == 3 ? 1 + table[2] % 4 : 200);
     return efil_rule_format(&rule, text);
 }
 

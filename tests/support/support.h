@@ -35,7 +35,11 @@ efil_job *test_job(void);
 efil_board *board_of_rows(const char *rows, const char *rule, efil_surface surface);
 efil_board *random_board(efil_random *random, int64_t width, int64_t height, double density, const char *rule,
                          efil_surface surface);
-/* A rule's name: Life, B/S or any table as `family` is 0, 1 or 2. */
+/* The rule with the opposite answer for a neighbourhood and its mirror images. */
+efil_rule with_class_flipped(const efil_rule *rule, unsigned member);
+/* A rule's name. The families, from 0: Life, B/S, any table, B/S but for a few letters, and any isotropic
+ * rule. */
+enum { RULE_FAMILIES = 5 };
 const char *random_rule(efil_random *random, int family, bool allow_b0, char text[EFIL_RULE_TEXT_SIZE]);
 efil_board *copy_of(const efil_board *board);
 

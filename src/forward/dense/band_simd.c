@@ -3,7 +3,7 @@
 #include "forward/dense/band.h"
 
 #include "board/topology.h"
-#include "forward/kernel/kernel.h"
+#include "forward/kernel/line.h"
 
 /* A larger block copies fewer rows twice, but must stay in the first-level cache. */
 enum {
@@ -57,6 +57,15 @@ EFIL_INLINE void copy_row(const block *at, int64_t y, uint64_t *words) {
 EFIL_INLINE void step_block(efil_circuit_kind kind, const efil_circuit *circuit, uint64_t *cells,
                             int64_t words, int64_t rows) {
     for (uint64_t *column = cells; column < cells + words; column += EFIL_VECTOR_WORDS) {
+        if (kind == EFIL_CIRCUIT_TABLE) {
+            efil_lines lines;
+            efil_vector next[BLOCK_ROWS];
+            for (int y = -1; y <= rows + rows % 2; y++)
+                efil_put_row(&lines, y, efil_row_at(column + (y + 1) * PITCH));
+            efil_step_lines(circuit, &lines, next, (ptrdiff_t)rows);
+            for (int y = 0; y < rows; y++) efil_store(column + y * PITCH - EFIL_VECTOR_WORDS, next[y]);
+            continue;
+        }
         efil_row above = efil_row_at(column), upper = efil_row_at(column + PITCH);
         for (uint64_t *at = column; at < column + rows * PITCH; at += 2 * PITCH) {
             efil_row lower = efil_row_at(at + 2 * PITCH), below = efil_row_at(at + 3 * PITCH);

@@ -1,7 +1,7 @@
 /* Stepping a slab. The kernel's "rows" run across the lines, so that the loop moves along memory. */
 #include "forward/dense/slab.h"
 
-#include "forward/kernel/kernel.h"
+#include "forward/kernel/line.h"
 
 /* The pieces may overhang the grid, so the cell just past its right edge can be in any column. Whatever lies
  * beyond that cell never reaches the grid. */
@@ -54,19 +54,19 @@ static void fill_end_ghosts(const efil_slab *slab, efil_vector *origin) {
     }
 }
 
-EFIL_INLINE efil_row row_across(const efil_vector *at, ptrdiff_t pitch) {
-    return efil_row_of(at[-pitch], at[0], at[pitch]);
-}
-
 /* Goes through the lines in the order that overwrites each only after its last use. */
 EFIL_INLINE void step_once(efil_circuit_kind kind, const efil_circuit *circuit, const efil_slab *slab,
                            efil_vector *origin) {
     const ptrdiff_t pitch = slab->pitch, length = slab->length, rock = slab->rocked ? pitch : -pitch;
     efil_vector *line = slab->rocked ? origin + (slab->lines - 1) * pitch : origin;
     for (ptrdiff_t left = slab->lines; left; left--, line -= rock) {
-        efil_row above = row_across(line - 1, pitch), upper = row_across(line, pitch);
+        if (kind == EFIL_CIRCUIT_TABLE) {
+            EFIL_SIMD_NAME(efil_step_line)(circuit, line, pitch, line + rock, length);
+            continue;
+        }
+        efil_row above = efil_row_across(line - 1, pitch), upper = efil_row_across(line, pitch);
         for (efil_vector *at = line; at != line + length; at += 2) {
-            efil_row lower = row_across(at + 1, pitch), below = row_across(at + 2, pitch);
+            efil_row lower = efil_row_across(at + 1, pitch), below = efil_row_across(at + 2, pitch);
             efil_two next = efil_step_two(kind, circuit, above, upper, lower, below);
             at[rock] = next.upper;
             at[rock + 1] = next.lower;

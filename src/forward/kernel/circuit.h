@@ -2,7 +2,7 @@
 #ifndef EFIL_FORWARD_KERNEL_CIRCUIT_H
 #define EFIL_FORWARD_KERNEL_CIRCUIT_H
 
-#include <efil/setting.h>
+#include "board/rule.h"
 
 typedef enum efil_circuit_kind {
     EFIL_CIRCUIT_LIFE,
@@ -10,10 +10,12 @@ typedef enum efil_circuit_kind {
     EFIL_CIRCUIT_TABLE
 } efil_circuit_kind;
 
-/* The constants 0 and 1, and the most nodes that a decision diagram on nine cells can have. */
-enum { EFIL_CIRCUIT_SLOTS = 2 + 2 + 12 + 64 + 32 + 16 + 8 + 4 + 2 + 1 };
-
 enum { EFIL_FLIP_DEAD = 1, EFIL_FLIP_LIVE = 2 };
+
+enum { EFIL_ISOTROPIC_LEAVES = 29 };
+
+/* A number for a class of neighbourhoods: the cell, its 1 to 7 live neighbours and their Hensel letter. */
+#define EFIL_CLASS(live, count, letter) (((live)*7 + (count)-1) * EFIL_MOST_LETTERS + (letter))
 
 typedef struct efil_circuit {
     efil_circuit_kind kind;
@@ -22,21 +24,25 @@ typedef struct efil_circuit {
      * modulo 8. Eight live neighbours then look like none; `flips` says for which cells that is wrong. */
     uint8_t dead_table, live_change, flips;
 
-    /* TABLE, where bytes can be looked up. For the upper and the lower of two rows, and by the six cells of
-     * those rows, a byte with the next state for each three cells of the remaining row. Four of the six are
-     * the index. The byte is the XOR of terms: one always, one if the fifth is live, one if the sixth is, and
-     * one if both are. */
-    uint8_t terms[2][4][16];
+    /* The rest is for TABLE, and line.h says which form is used when.
+     *
+     * An isotropic rule is the nearest COUNTS rule, in the fields above, except for these classes. At most
+     * half of each count's letters can differ. It is also the circuit of isotropic.h with these leaves. */
+    bool isotropic;
+    uint8_t exception_count, exceptions[2 * (1 + 3 + 5 + 6 + 5 + 3 + 1)];
+    uint8_t leaves[EFIL_ISOTROPIC_LEAVES];
 
-    /* The same bytes, whole, for looking up 64 at once. Here a row's leftmost cell is its lowest bit. */
+    /* For the upper and the lower of two rows, and by the six cells of those rows, a byte with the next state
+     * for each three cells of the remaining row. The second is the rule's own table. */
     uint8_t outcomes[2][64];
 
-    /* TABLE elsewhere: a binary decision diagram. Slots 0 and 1 are the constants. The nodes that test bit i
-     * of the neighbourhood fill the slots up to level_end[i], each choosing between two earlier slots. */
-    uint8_t level_end[9], result;
-    struct {
-        uint16_t if_dead, if_live;
-    } nodes[EFIL_CIRCUIT_SLOTS];
+    /* The same bytes for look-ups by only four of the six cells. A byte is the XOR of terms: one always, one
+     * if the fifth is live, one if the sixth is, and one if both are. */
+    uint8_t terms[2][4][16];
+
+    /* The rule as a polynomial in its first seven cells, whose coefficients are leaves: functions of the last
+     * two. */
+    uint8_t coefficients[128];
 } efil_circuit;
 
 efil_circuit efil_circuit_of(const efil_rule *rule);

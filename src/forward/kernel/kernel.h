@@ -4,13 +4,17 @@
  * vectors of left neighbours, cells and right neighbours. A row's horizontal sum serves the three rows that
  * use it, and two rows are stepped together because they share the sum of both.
  *
- * `kind` must be a constant, so that each caller compiles to one loop for each kind. */
+ * `kind` must be a constant, so that each caller compiles to one loop for each kind. A TABLE rule goes
+ * through line.h instead. */
 #ifndef EFIL_FORWARD_KERNEL_KERNEL_H
 #define EFIL_FORWARD_KERNEL_KERNEL_H
 
 #include "base/vector.h"
 #include "forward/kernel/circuit.h"
-#include "forward/kernel/kernel_table.h"
+
+typedef struct efil_two {
+    efil_vector upper, lower;
+} efil_two;
 
 /* The compiler drops the fields that a kind does not use. */
 typedef struct efil_row {
@@ -37,6 +41,11 @@ EFIL_INLINE efil_row efil_row_of(efil_vector left, efil_vector centre, efil_vect
     return (efil_row){left, centre, right, low,
                       EFIL_VECTOR_BITS == 512 ? EFIL_LOGIC3(0xD4, right, centre, low)
                                               : efil_majority(left, centre, right)};
+}
+
+/* Where the neighbours are whole vectors. */
+EFIL_INLINE efil_row efil_row_across(const efil_vector *cell, ptrdiff_t across) {
+    return efil_row_of(cell[-across], cell[0], cell[across]);
 }
 
 /* Where each word is 64 cells side by side. */
@@ -121,8 +130,8 @@ EFIL_INLINE efil_vector efil_wraps(efil_row row, efil_sum sum, efil_vector excep
     return row.high & ~(sum.twos | sum.fours | except);
 }
 
-EFIL_INLINE efil_two efil_counts(const efil_circuit *circuit, efil_row above, efil_row upper, efil_row lower,
-                                 efil_row below) {
+EFIL_INLINE efil_lookup efil_counts(const efil_circuit *circuit, efil_row above, efil_row upper,
+                                    efil_row lower, efil_row below) {
     efil_lookup change = efil_look_up(circuit->live_change, efil_sum_of(upper, lower, above),
                                       efil_sum_of(upper, lower, below));
     efil_sum first = change.upper, second = change.lower;
@@ -138,8 +147,9 @@ EFIL_INLINE efil_two efil_counts(const efil_circuit *circuit, efil_row above, ef
         next.upper ^= efil_wraps(lower, first, first.ones ^ upper.centre);
         next.lower ^= efil_wraps(lower, second, second.ones ^ lower.centre);
     }
-    efil_two dead = efil_look_up(circuit->dead_table, first, second).found;
-    return (efil_two){next.upper ^ dead.upper, next.lower ^ dead.lower};
+    efil_lookup dead = efil_look_up(circuit->dead_table, first, second);
+    return (efil_lookup){
+        dead.upper, dead.lower, {next.upper ^ dead.found.upper, next.lower ^ dead.found.lower}};
 }
 
 /* The next generation of the middle two of four rows. */
@@ -148,10 +158,7 @@ EFIL_INLINE efil_two efil_step_two(efil_circuit_kind kind, const efil_circuit *c
     if (kind == EFIL_CIRCUIT_LIFE)
         return (efil_two){efil_life(upper, lower, above, upper.centre),
                           efil_life(upper, lower, below, lower.centre)};
-    if (kind == EFIL_CIRCUIT_COUNTS) return efil_counts(circuit, above, upper, lower, below);
-    efil_vector cells[12] = {below.right, below.centre, below.left, lower.right, lower.centre, lower.left,
-                             upper.right, upper.centre, upper.left, above.right, above.centre, above.left};
-    return efil_table(circuit, cells);
+    return efil_counts(circuit, above, upper, lower, below).found;
 }
 
 #endif

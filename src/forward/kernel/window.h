@@ -35,11 +35,10 @@ static inline efil_rows efil_rows_of(uint64_t mask) {
 
 /* The cost of advancing one row by one generation, in the unit of `work`. */
 static inline double efil_row_cost(efil_circuit_kind kind) {
-    return kind == EFIL_CIRCUIT_LIFE ? 0.6 : kind == EFIL_CIRCUIT_COUNTS ? 1.5 : 5;
+    return kind == EFIL_CIRCUIT_LIFE ? 0.6 : kind == EFIL_CIRCUIT_COUNTS ? 1.5 : 3;
 }
 
-/* What a row costs with no bookkeeping around it (window_registers.h, window_lanes.h) or by bytes
- * (window_table.h), as a share of that. */
+/* What a row costs with no bookkeeping around it (window_registers.h, window_lanes.h), as a share of that. */
 #define EFIL_QUICK_ROW 0.375
 
 /* Finds the `wanted` rows, 1 to 16 generations after generation 0. It reads that many more rows on each side,

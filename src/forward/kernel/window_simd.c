@@ -7,13 +7,10 @@
 #include "forward/kernel/window.h"
 
 #include "base/minmax.h"
-#include "forward/kernel/kernel.h"
+#include "forward/kernel/line.h"
 
 #if EFIL_VECTOR_BITS == 512
 #include "forward/kernel/window_registers.h"
-#endif
-#ifdef __AVX512F__
-#include "forward/kernel/window_table.h"
 #endif
 
 /* Life cannot tell columns from rows, and summing the columns first saves shifts. */
@@ -44,7 +41,7 @@ EFIL_INLINE efil_two load_unzipped(const uint64_t *rows) {
     return unzip(efil_load(rows), efil_load(rows + EFIL_VECTOR_WORDS));
 }
 
-/* Two vectors of rows under any rule, which the kernel steps together. */
+/* Two vectors of rows under a B/S rule, which the kernel steps together. */
 EFIL_INLINE efil_two step_by_rows(efil_circuit_kind kind, const efil_circuit *circuit, const uint64_t *rows) {
     efil_two top = load_unzipped(rows - 1), bottom = load_unzipped(rows + 1);
     efil_two next = efil_step_two(kind, circuit, efil_row_of_words(top.upper), efil_row_of_words(top.lower),
@@ -59,9 +56,37 @@ EFIL_INLINE uint64_t replace(uint64_t *rows, efil_vector next, uint64_t columns)
     return changed;
 }
 
+/* For a TABLE rule, a range is cut into strips, one for each word of a vector, to make a line of it. */
+EFIL_INLINE uint64_t step_strips(const efil_circuit *circuit, const uint64_t *from, uint64_t *to,
+                                 efil_rows range, uint64_t columns) {
+    if (range.end <= range.first) return 0;
+    const ptrdiff_t length = (range.end - range.first + EFIL_VECTOR_WORDS - 1) / EFIL_VECTOR_WORDS;
+    efil_lines lines;
+    for (ptrdiff_t y = -1; y <= length + length % 2; y++) {
+        efil_vector cells = {0};
+#pragma GCC unroll 8
+        for (int strip = 0; strip < EFIL_VECTOR_WORDS; strip++)
+            cells[strip] = from[range.first + strip * length + y];
+        efil_put_row(&lines, y, efil_row_of_words(cells));
+    }
+    efil_vector next[EFIL_WINDOW_SIDE / EFIL_VECTOR_WORDS];
+    efil_step_lines(circuit, &lines, next, length);
+    uint64_t changed = 0;
+    for (ptrdiff_t y = 0; y < length; y++)
+#pragma GCC unroll 8
+        for (int strip = 0; strip < EFIL_VECTOR_WORDS; strip++) {
+            const ptrdiff_t row = range.first + strip * length + y;
+            changed |= (uint64_t)((next[y][strip] ^ to[row]) & columns && row < range.end)
+                       << row % EFIL_WINDOW_SIDE;
+            to[row] = next[y][strip];
+        }
+    return changed;
+}
+
 /* One generation of a range. Returns a bit for each row that changes in `to`. */
 EFIL_INLINE uint64_t step_rows(efil_circuit_kind kind, const efil_circuit *circuit, const uint64_t *from,
                                uint64_t *to, efil_rows range, uint64_t columns) {
+    if (kind == EFIL_CIRCUIT_TABLE) return step_strips(circuit, from, to, range, columns);
     uint64_t changed = 0;
     for (ptrdiff_t y = range.first; y < range.end; y += EFIL_VECTOR_WORDS) {
         if (kind == EFIL_CIRCUIT_LIFE) {
@@ -76,12 +101,9 @@ EFIL_INLINE uint64_t step_rows(efil_circuit_kind kind, const efil_circuit *circu
     return changed;
 }
 
-typedef uint64_t rows_function(efil_circuit_kind kind, const efil_circuit *circuit, const uint64_t *from,
-                               uint64_t *to, efil_rows range, uint64_t columns);
-
 /* Returns its cost, in rows. */
-EFIL_INLINE int advance(efil_circuit_kind kind, rows_function *step, efil_window *window,
-                        const efil_circuit *circuit, efil_rows active, efil_rows wanted, int generations) {
+EFIL_INLINE int advance(efil_circuit_kind kind, efil_window *window, const efil_circuit *circuit,
+                        efil_rows active, efil_rows wanted, int generations) {
 #if EFIL_VECTOR_BITS == 512
     if (kind != EFIL_CIRCUIT_TABLE) {
         efil_whole_advance(kind, window, circuit, generations);
@@ -97,35 +119,18 @@ EFIL_INLINE int advance(efil_circuit_kind kind, rows_function *step, efil_window
         const uint64_t *from = efil_window_rows(window, generation - 1);
         uint64_t *to = efil_window_rows(window, generation);
         computed += efil_max(range.end - range.first, 0);
-        bool rows_are_cheap = kind == EFIL_CIRCUIT_LIFE || step != step_rows;
-        if (rows_are_cheap && generation % 4 != 2) {
-            step(kind, circuit, from, to, range, 0);
+        if (kind == EFIL_CIRCUIT_LIFE && generation % 4 != 2) {
+            step_rows(kind, circuit, from, to, range, 0);
             continue;
         }
-        uint64_t changed = step(kind, circuit, from, to, range, UINT64_MAX << 2 * generation >> generation);
+        uint64_t changed =
+            step_rows(kind, circuit, from, to, range, UINT64_MAX << 2 * generation >> generation);
         if (generation == 1) continue;
         changed &= UINT64_MAX << needed.first & UINT64_MAX >> (64 - needed.end);
         if (!changed) break;
         active = efil_rows_of(changed);
     }
     return computed;
-}
-
-#ifdef __AVX512F__
-static EFIL_VBMI int advance_by_bytes(efil_window *window, const efil_circuit *circuit, efil_rows active,
-                                      efil_rows wanted, int generations) {
-    return (int)(advance(EFIL_CIRCUIT_TABLE, efil_table_rows, window, circuit, active, wanted, generations) *
-                 EFIL_QUICK_ROW);
-}
-#endif
-
-static int advance_table(efil_window *window, const efil_circuit *circuit, efil_rows active, efil_rows wanted,
-                         int generations) {
-#ifdef __AVX512F__
-    if (__builtin_cpu_supports("avx512vbmi"))
-        return advance_by_bytes(window, circuit, active, wanted, generations);
-#endif
-    return advance(EFIL_CIRCUIT_TABLE, step_rows, window, circuit, active, wanted, generations);
 }
 
 void EFIL_SIMD_NAME(efil_window_advance)(efil_window *window, const efil_circuit *circuit, uint64_t live,
@@ -136,9 +141,9 @@ void EFIL_SIMD_NAME(efil_window_advance)(efil_window *window, const efil_circuit
     if (!live) return;
     efil_rows active = efil_rows_of(live);
     int computed = circuit->kind == EFIL_CIRCUIT_LIFE
-                       ? advance(EFIL_CIRCUIT_LIFE, step_rows, window, circuit, active, wanted, generations)
+                       ? advance(EFIL_CIRCUIT_LIFE, window, circuit, active, wanted, generations)
                    : circuit->kind == EFIL_CIRCUIT_COUNTS
-                       ? advance(EFIL_CIRCUIT_COUNTS, step_rows, window, circuit, active, wanted, generations)
-                       : advance_table(window, circuit, active, wanted, generations);
+                       ? advance(EFIL_CIRCUIT_COUNTS, window, circuit, active, wanted, generations)
+                       : advance(EFIL_CIRCUIT_TABLE, window, circuit, active, wanted, generations);
     window->work += (uint64_t)(int)(computed * efil_row_cost(circuit->kind));
 }

@@ -12,11 +12,11 @@ typedef struct efil_ghost {
     uint32_t place, source;
 } efil_ghost;
 
-/* A slice grid has a ring of ghost cells, and a spare row so that rows can be stepped in pairs. */
+/* A slice grid has a ring of ghost cells, and a spare one so that columns can be stepped in pairs. */
 typedef struct efil_slice_grid {
     size_t width, height;
-    efil_circuit circuit;
-    efil_ghost *ghosts; /* those not listed are dead */
+    efil_circuit circuit; /* of the transposed rule */
+    efil_ghost *ghosts;   /* those not listed are dead */
     size_t ghost_count;
 } efil_slice_grid;
 

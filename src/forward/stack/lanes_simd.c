@@ -3,7 +3,7 @@
 #include "forward/stack/lanes.h"
 
 #include "base/minmax.h"
-#include "forward/kernel/kernel.h"
+#include "forward/kernel/line.h"
 
 enum {
     SIDE = EFIL_VECTOR_BYTES, /* cells in a chunk, and octets of boards in a group */
@@ -20,7 +20,7 @@ static size_t chunk_start(size_t chunk, size_t cells) {
     return cells < SIDE ? 0 : efil_min(chunk * SIDE, cells - SIDE);
 }
 
-static size_t grid_vectors(const efil_slice_grid *grid) { return (grid->width + 2) * (grid->height + 3); }
+static size_t grid_vectors(const efil_slice_grid *grid) { return (grid->width + 2) * (grid->height + 2) + 1; }
 
 static size_t scratch_size(const efil_slice_grid *grid) {
     return (2 * grid_vectors(grid) + chunk_count(grid->width * grid->height) * SIDE) * sizeof(efil_vector);
@@ -104,21 +104,13 @@ EFIL_INLINE void exchange_chunks(const efil_slice_grid *grid, efil_vector *squar
     }
 }
 
-EFIL_INLINE efil_row row_at(const efil_vector *cell) { return efil_row_of(cell[-1], cell[0], cell[1]); }
-
+/* The kernel's "rows" are the grid's columns, so that the loop moves along memory. */
 EFIL_INLINE void step_slices(efil_circuit_kind kind, const efil_slice_grid *grid, const efil_vector *from,
                              efil_vector *to) {
-    const size_t width = grid->width, height = grid->height, pitch = width + 2;
-    for (size_t x = 1; x <= width; x++) {
-        efil_row above = row_at(from + x), upper = row_at(from + pitch + x);
-        for (size_t y = 0, at = pitch + x; y < height; y += 2, at += 2 * pitch) {
-            efil_row lower = row_at(from + at + pitch), below = row_at(from + at + 2 * pitch);
-            efil_two next = efil_step_two(kind, &grid->circuit, above, upper, lower, below);
-            to[at] = next.upper;
-            if (y + 1 < height) to[at + pitch] = next.lower;
-            above = lower;
-            upper = below;
-        }
+    const ptrdiff_t width = (ptrdiff_t)grid->width, pitch = width + 2;
+    for (size_t y = 0; y < grid->height; y++) {
+        const size_t first = efil_slice_place(grid, 0, (int64_t)y);
+        efil_step_across(kind, &grid->circuit, from + first, pitch, to + first, width);
     }
 }
 

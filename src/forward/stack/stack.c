@@ -82,9 +82,10 @@ static void list_ghosts(const efil_topology *topology, efil_slice_grid *grid) {
 
 static efil_status step_in_groups(stack *work, int threads) {
     efil_slice_grid *grid = &work->grid;
+    const efil_rule transposed = efil_rule_transposed(&work->rule);
     *grid = (efil_slice_grid){.width = (size_t)work->topology.width,
                               .height = (size_t)work->topology.height,
-                              .circuit = efil_circuit_of(&work->rule)};
+                              .circuit = efil_circuit_of(&transposed)};
     size_t groups = (work->count - 1) / work->lanes->boards + 1, workers = efil_min((size_t)threads, groups);
     grid->ghosts = efil_alloc(work->job, 2 * (grid->width + grid->height + 2), sizeof *grid->ghosts);
     work->scratch = efil_alloc(work->job, workers, work->lanes->scratch_size(grid));

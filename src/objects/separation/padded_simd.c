@@ -1,20 +1,30 @@
 #include "objects/separation/padded.h"
 
-#include "forward/kernel/kernel.h"
+#include "forward/kernel/line.h"
 
 #include <assert.h>
+
+EFIL_INLINE efil_vector step_one(efil_circuit_kind kind, const efil_circuit *circuit, efil_row above,
+                                 efil_row row, efil_row below) {
+    if (kind != EFIL_CIRCUIT_TABLE) return efil_step_two(kind, circuit, above, row, below, below).upper;
+    efil_lines lines;
+    efil_vector next;
+    efil_put_row(&lines, -1, above);
+    efil_put_row(&lines, 0, row);
+    efil_put_row(&lines, 1, below);
+    efil_put_row(&lines, 2, below);
+    efil_step_lines(circuit, &lines, &next, 1);
+    return next;
+}
 
 /* It leaves out the first two rows and the last, so that it reads nothing outside the bitmap. */
 EFIL_INLINE void step_words(efil_circuit_kind kind, const efil_circuit *circuit, const efil_bitmap *from,
                             uint64_t *into) {
     const uint64_t *words = from->words;
     size_t stride = from->stride, end = stride * (size_t)(from->height - 1);
-    for (size_t i = 2 * stride; i < end; i += EFIL_VECTOR_WORDS) {
-        efil_row below = efil_row_at(words + i + stride);
-        efil_store(into + i, efil_step_two(kind, circuit, efil_row_at(words + i - stride),
-                                           efil_row_at(words + i), below, below)
-                                 .upper);
-    }
+    for (size_t i = 2 * stride; i < end; i += EFIL_VECTOR_WORDS)
+        efil_store(into + i, step_one(kind, circuit, efil_row_at(words + i - stride), efil_row_at(words + i),
+                                      efil_row_at(words + i + stride)));
 }
 
 void EFIL_SIMD_NAME(efil_step_padded)(const efil_circuit *circuit, const efil_bitmap *from,

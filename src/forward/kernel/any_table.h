@@ -1,15 +1,11 @@
-/* The kernel's last stage for a rule that is any table of 512 neighbourhoods.
+/* Two rows under any table of 512 neighbourhoods, by byte shuffles if there are any.
  *
- * efil_table takes four rows of three cells, from the bottom right, and steps the middle two rows. */
-#ifndef EFIL_FORWARD_KERNEL_KERNEL_TABLE_H
-#define EFIL_FORWARD_KERNEL_KERNEL_TABLE_H
+ * efil_any_table takes four rows of three cells, from the bottom right, and steps the middle two rows. */
+#ifndef EFIL_FORWARD_KERNEL_ANY_TABLE_H
+#define EFIL_FORWARD_KERNEL_ANY_TABLE_H
 
-#include "base/vector.h"
-#include "forward/kernel/circuit.h"
-
-typedef struct efil_two {
-    efil_vector upper, lower;
-} efil_two;
+#include "forward/kernel/kernel.h"
+#include "forward/kernel/leaves.h"
 
 #ifdef EFIL_HAS_BYTE_LOOKUP
 
@@ -41,7 +37,7 @@ EFIL_INLINE efil_vector efil_look_up_cell(const uint8_t terms[4][16], const efil
 
 /* A byte for each cell, an eighth of the cells at a time. The six cells of the middle rows find a byte of
  * outcomes, and the three of the outer row pick one. */
-EFIL_INLINE efil_two efil_table(const efil_circuit *circuit, const efil_vector cells[12]) {
+EFIL_INLINE efil_two efil_any_table(const efil_circuit *circuit, const efil_vector cells[12]) {
     const uint64_t top_bits = 0x8080808080808080;
     efil_vector middle[4] = {cells[3], cells[4], cells[5], cells[6]};
     efil_vector above[4] = {cells[9], cells[10], cells[11]}, below[4] = {cells[0], cells[1], cells[2]};
@@ -63,23 +59,25 @@ EFIL_INLINE efil_two efil_table(const efil_circuit *circuit, const efil_vector c
 
 #else
 
-/* Interprets the decision diagram. */
-EFIL_INLINE efil_two efil_table(const efil_circuit *circuit, const efil_vector cells[12]) {
-    efil_two slots[EFIL_CIRCUIT_SLOTS];
-    slots[0].upper = slots[0].lower = efil_broadcast(0);
-    slots[1].upper = slots[1].lower = efil_broadcast(UINT64_MAX);
-    size_t slot = 2;
-#pragma GCC unroll 9
-    for (int level = 0; level < 9; level++) {
-        efil_vector upper = cells[level + 3], lower = cells[level];
-        for (size_t end = circuit->level_end[level]; slot < end; slot++) {
-            const efil_two *dead = &slots[circuit->nodes[slot].if_dead],
-                           *live = &slots[circuit->nodes[slot].if_live];
-            slots[slot] = (efil_two){efil_select(upper, live->upper, dead->upper),
-                                     efil_select(lower, live->lower, dead->lower)};
-        }
+/* Evaluates the polynomial depth first, so that few sums are pending at a time. */
+EFIL_INLINE efil_two efil_any_table(const efil_circuit *circuit, const efil_vector cells[12]) {
+    efil_vector functions[2][16];
+    efil_tabulate(cells[4], cells[3], functions[0]);
+    efil_tabulate(cells[1], cells[0], functions[1]);
+    const uint8_t *coefficients = efil_leaves_afresh(circuit->coefficients);
+    efil_two pending[8];
+#pragma GCC unroll 128
+    for (unsigned term = 0; term < 128; term++) {
+        efil_two sum = {efil_leaf_value(functions[0], coefficients[term]),
+                        efil_leaf_value(functions[1], coefficients[term])};
+        const int depth = __builtin_ctz(~term);
+#pragma GCC unroll 7
+        for (int level = 0; level < depth; level++)
+            sum = (efil_two){pending[level].upper ^ (cells[level + 5] & sum.upper),
+                             pending[level].lower ^ (cells[level + 2] & sum.lower)};
+        pending[depth] = depth ? (efil_two){efil_by_now(sum.upper), efil_by_now(sum.lower)} : sum;
     }
-    return slots[circuit->result];
+    return pending[7];
 }
 
 #endif
