@@ -1,6 +1,17 @@
 #include "commands/kaggle.h"
 
+#include "base/minmax.h"
+#include "os/os.h"
+
+#include <math.h>
+
 static const option STATS = {"stats", .help = "print population and box as CSV, in place of boards"};
+
+/* More samples to a call cost less each, and keep the reader waiting for the first of them. */
+enum { FEWEST_SAMPLES = 8, MOST_SAMPLES = 1024, LONGEST_TRACED_STRIDE = 64 };
+static const double TRACE_SECONDS = 0.02;
+
+enum { FIELDS = 6, LONGEST_LINE = FIELDS * 21, LINES_AT_ONCE = 64 };
 
 static efil_status print_stats(context *run, const efil_stats *stats) {
     const efil_box *box = &stats->box;
@@ -16,13 +27,13 @@ static efil_status print_stats(context *run, const efil_stats *stats) {
                  efil_int_format(&box->height, text[5]));
 }
 
-static efil_status print_generation(context *run, efil_run *life) {
+/* With --stats it leaves them in `stats`. */
+static efil_status print_generation(context *run, efil_run *life, efil_stats *stats) {
     if (given(run, &STATS)) {
-        efil_stats stats;
-        TRY(efil_run_measure(life, budget_now(run), &stats, &run->error));
+        TRY(efil_run_measure(life, budget_now(run), stats, &run->error));
         if (!run->asked.given[OPTION_JSON])
             TRY(print_once(run, "generation,population,left,top,width,height\n"));
-        return print_stats(run, &stats);
+        return print_stats(run, stats);
     }
     const efil_board *board;
     TRY(efil_run_board(life, budget_now(run), &board, &run->error));
@@ -31,20 +42,91 @@ static efil_status print_generation(context *run, efil_run *life) {
                                      "board", json_of_board(run, board)));
 }
 
+/* printf would take longer over a line than a small board takes over a generation. */
+static char *put_number(char *at, int64_t number) {
+    if (number < 0) *at++ = '-';
+    uint64_t rest = (uint64_t)(number < 0 ? -number : number);
+    char *end = at + 1;
+    for (uint64_t power = 10; power <= rest; power *= 10) end++;
+    for (char *digit = end; digit > at; rest /= 10) *--digit = (char)('0' + rest % 10);
+    return end;
+}
+
+static efil_status print_samples(context *run, const efil_measurement *samples, size_t count,
+                                 int64_t generation, int64_t stride) {
+    char text[LINES_AT_ONCE * LONGEST_LINE], *end = text;
+    for (const efil_measurement *one = samples; one < samples + count; one++) {
+        generation += stride;
+        if (run->asked.given[OPTION_JSON]) {
+            TRY(print_stats(run, &(efil_stats){efil_int_of(generation), efil_int_of(one->population),
+                                               efil_box_of(one->box)}));
+            continue;
+        }
+        const int64_t fields[FIELDS] = {generation,   one->population, one->box.left,
+                                        one->box.top, one->box.width,  one->box.height};
+        for (int i = 0; i < FIELDS; i++) {
+            end = put_number(end, fields[i]);
+            *end++ = i + 1 < FIELDS ? ',' : '\n';
+        }
+        if (end + LONGEST_LINE <= text + sizeof text && one + 1 < samples + count) continue;
+        TRY(print_text(run, text, (size_t)(end - text)));
+        end = text;
+    }
+    return EFIL_OK;
+}
+
+/* Whether every figure fits 64 bits, even if the pattern grows at the speed of light. */
+static bool fits_samples(const efil_stats *start, double generations) {
+    efil_rect box;
+    return efil_box_to_rect(&start->box, &box) && efil_int_to_double(&start->generation) < 0x1p60 &&
+           fmax(fabs((double)box.left), fabs((double)box.top)) < 0x1p60 &&
+           ((double)box.width + 2 * generations) * ((double)box.height + 2 * generations) < 0x1p60;
+}
+
+static void show_stage(context *run, const efil_int *left, double length) {
+    double whole = efil_int_to_double(&run->asked.generations);
+    set_progress_range(run, "stepping", 1 - efil_int_to_double(left) / whole, length / whole);
+}
+
+/* Prints the figures of short whole strides many at a time, and takes those strides from `left`. */
+static efil_status trace(context *run, efil_run *life, const efil_stats *start, efil_int *left) {
+    int64_t stride, to_go, generation;
+    if (!efil_int_to_int64(&run->asked.every, &stride) || stride > LONGEST_TRACED_STRIDE ||
+        !fits_samples(start, efil_int_to_double(left)) || !efil_int_to_int64(left, &to_go) ||
+        !efil_int_to_int64(&start->generation, &generation))
+        return EFIL_OK;
+    efil_measurement samples[MOST_SAMPLES];
+    for (int64_t count = FEWEST_SAMPLES; to_go >= stride;) {
+        count = efil_min(count, to_go / stride);
+        show_stage(run, left, (double)(count * stride));
+        TRY(check_limits(run));
+        double began = efil_os_now();
+        TRY(efil_run_trace(life, (uint64_t)stride, (size_t)count, budget_now(run), samples, &run->error));
+        bool quick = efil_os_now() - began < TRACE_SECONDS;
+        TRY(print_samples(run, samples, (size_t)count, generation, stride));
+        generation += count * stride;
+        to_go -= count * stride;
+        *left = efil_int_of(to_go);
+        count =
+            quick ? efil_min(2 * count, (int64_t)MOST_SAMPLES) : efil_max(count / 2, (int64_t)FEWEST_SAMPLES);
+    }
+    return EFIL_OK;
+}
+
 static efil_status play(context *run, efil_run *life) {
     const request *asked = &run->asked;
     bool in_stages = asked->given[OPTION_EVERY];
     efil_int left = asked->generations;
-    double whole = efil_int_to_double(&left);
-    if (in_stages || !efil_int_sign(&left)) TRY(print_generation(run, life));
+    efil_stats stats;
+    efil_run_expect(life, &left);
+    if (in_stages || !efil_int_sign(&left)) TRY(print_generation(run, life, &stats));
+    if (in_stages && given(run, &STATS)) TRY(trace(run, life, &stats, &left));
     while (efil_int_sign(&left)) {
         efil_int stride = in_stages && efil_int_compare(&asked->every, &left) < 0 ? asked->every : left;
-        if (in_stages)
-            set_progress_range(run, "stepping", 1 - efil_int_to_double(&left) / whole,
-                               efil_int_to_double(&stride) / whole);
+        if (in_stages) show_stage(run, &left, efil_int_to_double(&stride));
         TRY(check_limits(run));
         TRY(efil_run_advance(life, &stride, budget_now(run), &run->error));
-        TRY(print_generation(run, life));
+        TRY(print_generation(run, life, &stats));
         left = efil_int_subtract(&left, &stride);
     }
     return EFIL_OK;

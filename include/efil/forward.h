@@ -26,6 +26,20 @@ efil_status efil_run_new(efil_board *board, efil_engine engine, const efil_budge
 efil_status efil_run_advance(efil_run *run, const efil_int *generations, const efil_budget *budget,
                              efil_error *error);
 efil_status efil_run_measure(efil_run *run, const efil_budget *budget, efil_stats *stats, efil_error *error);
+
+typedef struct efil_measurement {
+    int64_t population;
+    efil_rect box; /* of the live cells; all 0 if there are none */
+} efil_measurement;
+
+/* Advances `count` times by `stride`, and measures after each. For short strides this is several times as
+ * quick as the two calls above, and quickest if `count` is a multiple of 8. EFIL_BAD_INPUT if a sample does
+ * not fit its fields. After a failure the run can only be freed. */
+efil_status efil_run_trace(efil_run *run, uint64_t stride, size_t count, const efil_budget *budget,
+                           efil_measurement *samples, efil_error *error);
+/* Says how far the calls to come will go in all, so that EFIL_ENGINE_AUTO chooses as it would for one call.
+ */
+void efil_run_expect(efil_run *run, const efil_int *generations);
 /* The board as it is now. It belongs to the run, and is valid until the run's next call. */
 efil_status efil_run_board(efil_run *run, const efil_budget *budget, const efil_board **board,
                            efil_error *error);

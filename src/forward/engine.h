@@ -19,7 +19,20 @@ typedef struct efil_engine_calls {
      * the frame is then the live cells' box, or none. */
     efil_status (*store)(void *state, efil_job *job, efil_board *board);
     void (*close)(void *state, efil_job *job);
+
+    /* The rest may be NULL. This does as efil_trace_by_steps would, with a stride and a count from 1. */
+    efil_status (*trace)(void *state, uint64_t stride, size_t count, efil_job *job,
+                         efil_measurement *samples);
+    /* Tells how many generations the calls to come will take in all. */
+    void (*expect)(void *state, double generations);
 } efil_engine_calls;
+
+/* Advances `count` times by `stride`, and measures after each. */
+efil_status efil_trace_by_steps(const efil_engine_calls *engine, void *state, uint64_t stride, size_t count,
+                                efil_job *job, efil_measurement *samples);
+/* The same by the engine's own `trace`, if it has one. */
+efil_status efil_engine_trace(const efil_engine_calls *engine, void *state, uint64_t stride, size_t count,
+                              efil_job *job, efil_measurement *samples);
 
 extern const efil_engine_calls efil_dense_engine, efil_tiles_engine, efil_hashlife_engine, efil_auto_engine;
 /* For a tube whose pattern has reached the sides. */

@@ -189,8 +189,15 @@ static efil_status open_hashlife(efil_board *board, efil_job *job, void **state)
 }
 
 const efil_engine_calls efil_finite_engines[] = {
-    [EFIL_ENGINE_AUTO] = {open_auto, advance, measure, store, close_finite},
-    [EFIL_ENGINE_DENSE] = {open_dense, advance, measure, store, close_finite},
-    [EFIL_ENGINE_TILES] = {open_tiles, advance, measure, store, close_finite},
-    [EFIL_ENGINE_HASHLIFE] = {open_hashlife, advance, measure, store, close_finite},
+    [EFIL_ENGINE_AUTO] =
+        {.open = open_auto, .advance = advance, .measure = measure, .store = store, .close = close_finite},
+    [EFIL_ENGINE_DENSE] =
+        {.open = open_dense, .advance = advance, .measure = measure, .store = store, .close = close_finite},
+    [EFIL_ENGINE_TILES] =
+        {.open = open_tiles, .advance = advance, .measure = measure, .store = store, .close = close_finite},
+    [EFIL_ENGINE_HASHLIFE] = {.open = open_hashlife,
+                              .advance = advance,
+                              .measure = measure,
+                              .store = store,
+                              .close = close_finite},
 };

@@ -8,8 +8,9 @@ struct efil_run {
     efil_job job;
     efil_board *board;
     const efil_engine_calls *engine;
-    void *state;   /* NULL until the first step */
-    bool is_stale; /* the engine's cells are ahead of the board's */
+    void *state;     /* NULL until the first step */
+    bool is_stale;   /* the engine's cells are ahead of the board's */
+    double expected; /* generations that the engine has yet to be told of */
 };
 
 efil_status efil_choose_engine(const efil_board *board, efil_engine engine, efil_job *job,
@@ -51,20 +52,45 @@ efil_status efil_run_new(efil_board *board, efil_engine engine, const efil_budge
     return EFIL_OK;
 }
 
-efil_status efil_run_advance(efil_run *run, const efil_int *generations, const efil_budget *budget,
-                             efil_error *error) {
+void efil_run_expect(efil_run *run, const efil_int *generations) {
+    run->expected = efil_int_to_double(generations);
+}
+
+/* Checks a step, and readies the engine for it. */
+static efil_status begin_step(efil_run *run, const efil_int *generations, efil_int *reached) {
     efil_job *job = &run->job;
-    EFIL_TRY(efil_job_resume(job, budget, error));
-    efil_int reached = efil_int_add(&run->board->generation, generations);
+    *reached = efil_int_add(&run->board->generation, generations);
     efil_int limit = efil_int_power_of_two(EFIL_MAX_GENERATION_BITS);
     if (efil_int_sign(generations) < 0) return efil_fail(job, EFIL_BAD_INPUT, "a run cannot go backwards");
-    if (efil_int_compare(generations, &limit) > 0 || efil_int_compare(&reached, &limit) > 0)
+    if (efil_int_compare(generations, &limit) > 0 || efil_int_compare(reached, &limit) > 0)
         return efil_fail(job, EFIL_BAD_INPUT, "the generation would pass the limit of 2^%d",
                          EFIL_MAX_GENERATION_BITS);
     if (!efil_int_sign(generations)) return EFIL_OK;
     if (!run->state) EFIL_TRY(run->engine->open(run->board, job, &run->state));
+    if (run->expected > 0 && run->engine->expect) run->engine->expect(run->state, run->expected);
+    run->expected = 0;
     run->is_stale = true;
-    EFIL_TRY(run->engine->advance(run->state, generations, job));
+    return EFIL_OK;
+}
+
+efil_status efil_run_advance(efil_run *run, const efil_int *generations, const efil_budget *budget,
+                             efil_error *error) {
+    efil_int reached;
+    EFIL_TRY(efil_job_resume(&run->job, budget, error));
+    EFIL_TRY(begin_step(run, generations, &reached));
+    if (efil_int_sign(generations)) EFIL_TRY(run->engine->advance(run->state, generations, &run->job));
+    run->board->generation = reached;
+    return EFIL_OK;
+}
+
+efil_status efil_run_trace(efil_run *run, uint64_t stride, size_t count, const efil_budget *budget,
+                           efil_measurement *samples, efil_error *error) {
+    EFIL_TRY(efil_job_resume(&run->job, budget, error));
+    if (!stride) return efil_fail(&run->job, EFIL_BAD_INPUT, "a stride must be at least 1");
+    efil_int each = efil_int_of_unsigned(stride), times = efil_int_of_unsigned(count), reached;
+    efil_int generations = efil_int_multiply(&each, &times);
+    EFIL_TRY(begin_step(run, &generations, &reached));
+    if (count) EFIL_TRY(efil_engine_trace(run->engine, run->state, stride, count, &run->job, samples));
     run->board->generation = reached;
     return EFIL_OK;
 }

@@ -122,6 +122,47 @@ static void every_instruction_set_steps_many_windows(void **unused) {
     }
 }
 
+static void assert_traces(efil_board *board, efil_engine engine, efil_budget budget, efil_random *random) {
+    efil_run *run = run_of(board, engine), *expected = run_of(board, EFIL_ENGINE_TILES);
+    efil_run_expect(run, &(efil_int){{1000}});
+    for (int call = 0; call < 5; call++) {
+        efil_measurement samples[96];
+        uint64_t stride = call < 2 ? 1 : 1 + efil_random_below(random, call == 4 ? 80 : 9);
+        size_t count = call == 0 ? 96 : efil_random_below(random, call == 4 ? 3 : 20);
+        assert_ok(efil_run_trace(run, stride, count, &budget, samples, &error));
+        for (size_t i = 0; i < count; i++) {
+            efil_stats wanted = advance(expected, efil_int_of_unsigned(stride), &(efil_budget){.threads = 1});
+            efil_box box = efil_box_of(samples[i].box);
+            assert_int_equal(samples[i].population, wanted.population.words[0]);
+            assert_memory_equal(&box, &wanted.box, sizeof box);
+        }
+        efil_int between = efil_int_of(call == 2 ? 5 : 0);
+        efil_stats wanted = advance(expected, between, NULL), stats = advance(run, between, &budget);
+        assert_memory_equal(&stats, &wanted, sizeof stats);
+    }
+    assert_same_blocks(board_of(expected), board_of(run));
+    efil_run_free(run);
+    efil_run_free(expected);
+    efil_board_free(board);
+}
+
+/* Boxes grow, shrink as thin soups die, and vanish. */
+static void a_trace_measures_as_single_steps_do(void **unused) {
+    (void)unused;
+    const char *rules[] = {"B3/S23", "B2/S", "B37/S2-i34q", "B3678/S34678", "B35678/S012345678"};
+    for (uint64_t seed = 0; seed < (uint64_t)test_rounds(45); seed++) {
+        efil_random random = {seed};
+        int64_t side = 1 + (int64_t)efil_random_below(&random, 250);
+        assert_traces(random_board(&random, side, 200, seed % 2 ? 0.4 : 0.04, rules[seed % 5], EFIL_PLANE),
+                      ENGINES[seed % ENGINE_COUNT], (efil_budget){.simd = random_simd(&random)}, &random);
+    }
+    efil_random random = {0};
+    assert_traces(random_board(&random, 800, 800, 0.2, NULL, EFIL_PLANE), EFIL_ENGINE_TILES,
+                  (efil_budget){.threads = 2}, &random);
+    assert_traces(board_of_rows("***", NULL, EFIL_PLANE), EFIL_ENGINE_TILES, (efil_budget){0}, &random);
+    assert_traces(board_of_rows("...", NULL, EFIL_PLANE), EFIL_ENGINE_TILES, (efil_budget){0}, &random);
+}
+
 /* Takes the board. The tiles on one thread are the yardstick. */
 static void assert_agrees(efil_board *board, efil_engine engine, efil_budget budget, int64_t generations,
                           int calls) {
@@ -273,7 +314,9 @@ static efil_status run_pentomino(void *context, efil_error *error) {
     efil_status status = efil_board_copy(wanted->board, NULL, &copy, error);
     if (status == EFIL_OK) status = efil_run_new(copy, wanted->engine, NULL, &run, error);
     if (status != EFIL_OK) return status;
-    status = efil_run_advance(run, &generations, NULL, error);
+    efil_measurement samples[200];
+    status = efil_run_trace(run, 1, wanted->engine == EFIL_ENGINE_HASHLIFE ? 2 : 200, NULL, samples, error);
+    if (status == EFIL_OK) status = efil_run_advance(run, &generations, NULL, error);
     if (status == EFIL_OK) status = efil_run_measure(run, NULL, &stats, error);
     if (status == EFIL_OK) status = efil_run_board(run, NULL, &result, error);
     efil_run_free(run);
@@ -292,6 +335,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(engines_match_the_plain_stepper),
         cmocka_unit_test(every_instruction_set_steps_many_windows),
+        cmocka_unit_test(a_trace_measures_as_single_steps_do),
         cmocka_unit_test(engines_agree_on_long_runs),
         cmocka_unit_test(threads_change_nothing),
         cmocka_unit_test(hashlife_stays_within_its_memory),

@@ -74,7 +74,8 @@ static efil_status use_tiles(efil_chooser *run, double tiles) {
 }
 
 static bool may_try_blindly(const efil_chooser *run) {
-    return run->age >= fmax(YOUTH, run->next_blind_trial) && run->horizon > LONG_RUN * run->age;
+    return run->age >= fmax(YOUTH, run->next_blind_trial) && run->horizon > LONG_RUN * run->age &&
+           !run->tracing;
 }
 
 /* Risks a share of what is to come, but less on a soup that is dying down, whose rate will not last.
@@ -159,7 +160,7 @@ static efil_status review_tiles(efil_chooser *run, double rate) {
     if (!efil_tiles_fit(tiles / 3, run->job)) return use_hashlife(run, 0);
 
     double threads = efil_tiles_threads(plane->awake_count, run->job);
-    bool repays_calls = rate * run->last_call > EFIL_HASHLIFE_CALL_COST;
+    bool repays_calls = !run->tracing && rate * run->last_call > EFIL_HASHLIFE_CALL_COST;
     bool repays_learning = repays_calls && to_come > 3 * LEARNING_COST * (tiles + 16);
     bool recurs = take_novelty(plane->novelty) * NOVELTY_FACTOR * threads * CLEAR_GAIN < 1;
     if (recurs && repays_learning && run->age >= run->next_trial)

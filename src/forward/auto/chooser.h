@@ -25,9 +25,11 @@ typedef struct efil_chooser {
     void *state; /* NULL before the first interval */
 
     double age, engine_age;         /* since the start, and since the last change of engine */
+    double last_age;                /* where the caller means to stop; 0 if it has not said */
     double horizon;                 /* what is likely still to come */
     double interval, interval_left; /* an interval may take several calls */
     double last_call;
+    bool tracing; /* the flat engines measure as they step, where HashLife would walk its tree each time */
 
     double spent;         /* on all intervals so far */
     double interval_work; /* the engine's count when the interval began */

@@ -28,11 +28,6 @@ double efil_dense_rate(efil_circuit_kind kind, efil_rect box, efil_job *job) {
            efil_tiles_threads(cells / (EFIL_TILE_SIDE * EFIL_TILE_SIDE), job);
 }
 
-/* Asking how much memory is left takes system calls, which a small pattern should not pay for. */
-bool efil_tiles_fit(double tiles, efil_job *job) {
-    return tiles < 64 || 4 * tiles * sizeof(efil_tile) < (double)efil_memory_left(job);
-}
-
 /* The cost of a step for a tile whose window has its top-left there: nothing if that would be asleep. */
 static double tile_cost(const efil_board *board, int64_t left, int64_t top, const efil_circuit *circuit,
                         const efil_job *job) {

@@ -9,9 +9,6 @@
 /* The dense engine's rate on a pattern with that box; infinite if it would not fit in memory. */
 double efil_dense_rate(efil_circuit_kind kind, efil_rect box, efil_job *job);
 
-/* Whether there is memory for that many tiles, for them to grow, and for handing them on. */
-bool efil_tiles_fit(double tiles, efil_job *job);
-
 /* The tiled engine's rate, from a sample of windows in a board's box. */
 double efil_sample_tiles_rate(const efil_board *board, efil_rect box, const efil_circuit *circuit,
                               const efil_job *job);

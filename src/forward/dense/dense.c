@@ -89,4 +89,5 @@ static void close_dense(void *state, efil_job *job) {
     efil_release(job, state);
 }
 
-const efil_engine_calls efil_dense_engine = {open_dense, advance, measure, store, close_dense};
+const efil_engine_calls efil_dense_engine = {
+    .open = open_dense, .advance = advance, .measure = measure, .store = store, .close = close_dense};

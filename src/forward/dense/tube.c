@@ -68,4 +68,5 @@ static efil_status store(void *state, efil_job *job, efil_board *board) {
     return efil_board_copy_sparse(((tube *)state)->cut, job, board);
 }
 
-const efil_engine_calls efil_tube_engine = {open_tube, advance, measure, store, close_tube};
+const efil_engine_calls efil_tube_engine = {
+    .open = open_tube, .advance = advance, .measure = measure, .store = store, .close = close_tube};

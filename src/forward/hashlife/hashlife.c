@@ -158,5 +158,8 @@ static efil_status store_hashlife(void *state, efil_job *job, efil_board *board)
     return EFIL_OK;
 }
 
-const efil_engine_calls efil_hashlife_engine = {open_hashlife, advance_hashlife, measure_hashlife,
-                                                store_hashlife, close_hashlife};
+const efil_engine_calls efil_hashlife_engine = {.open = open_hashlife,
+                                                .advance = advance_hashlife,
+                                                .measure = measure_hashlife,
+                                                .store = store_hashlife,
+                                                .close = close_hashlife};

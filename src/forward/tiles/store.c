@@ -51,6 +51,8 @@ static efil_status grow(efil_tiles *plane, efil_job *job) {
     plane->awake = resized(plane->awake, capacity, sizeof *plane->awake, job);
     plane->was_awake = resized(plane->was_awake, capacity, sizeof *plane->was_awake, job);
     plane->changes = resized(plane->changes, capacity, sizeof *plane->changes, job);
+    if (plane->trace)
+        plane->trace->tallies = resized(plane->trace->tallies, capacity, sizeof(efil_tally), job);
     EFIL_TRY(efil_check(job));
     plane->capacity = (uint32_t)capacity;
     if (!plane->count) plane->count = 1;
@@ -64,6 +66,7 @@ uint32_t efil_tiles_make(efil_tiles *plane, int64_t x, int64_t y, efil_job *job)
     index = plane->count++;
     plane->tiles[index] = (efil_tile){.x = x, .y = y};
     plane->awake_rows[index] = 0;
+    if (plane->trace) plane->trace->tallies[index] = (efil_tally){0};
     enter(plane, index);
     link_to_neighbours(plane, index);
     return index;
@@ -78,15 +81,25 @@ efil_change efil_tiles_occupied(const efil_tiles *plane, uint32_t tile) {
     return occupied;
 }
 
+/* A tile that is empty between steps may hold an oscillator's sparks within them. */
+static bool is_of_use(const efil_tiles *plane, uint32_t index) {
+    static const efil_tally EMPTY;
+    return plane->awake_rows[index] || efil_tiles_occupied(plane, index).columns ||
+           (plane->trace && memcmp(&plane->trace->tallies[index], &EMPTY, sizeof EMPTY) != 0);
+}
+
 void efil_tiles_sweep(efil_tiles *plane) {
+    efil_trace *trace = plane->trace;
+    if (trace) efil_tiles_forget_rim(trace, trace->inner);
     uint32_t *renumbered = plane->was_awake, kept = 1;
     renumbered[0] = 0;
     plane->awake_count = 0;
     for (uint32_t index = 1; index < plane->count; index++) {
-        renumbered[index] = plane->awake_rows[index] || efil_tiles_occupied(plane, index).columns ? kept : 0;
+        renumbered[index] = is_of_use(plane, index) ? kept : 0;
         if (!renumbered[index]) continue;
         if (plane->awake_rows[index]) plane->awake[plane->awake_count++] = kept;
         plane->awake_rows[kept] = plane->awake_rows[index];
+        if (trace) trace->tallies[kept] = trace->tallies[index];
         plane->tiles[kept++] = plane->tiles[index];
     }
     plane->count = kept;
@@ -100,6 +113,11 @@ void efil_tiles_sweep(efil_tiles *plane) {
     }
 }
 
+/* Asking how much memory is left takes system calls, which a small pattern should not pay for. */
+bool efil_tiles_fit(double tiles, efil_job *job) {
+    return tiles < 64 || 4 * tiles * sizeof(efil_tile) < (double)efil_memory_left(job);
+}
+
 efil_tiles *efil_tiles_new(const efil_rule *rule, efil_job *job) {
     efil_tiles *plane = efil_alloc(job, 1, sizeof *plane);
     if (plane) plane->circuit = efil_circuit_of(rule);
@@ -107,6 +125,7 @@ efil_tiles *efil_tiles_new(const efil_rule *rule, efil_job *job) {
 }
 
 void efil_tiles_free(efil_tiles *plane, efil_job *job) {
+    efil_tiles_end_trace(plane, job);
     efil_release(job, plane->tiles);
     efil_release(job, plane->awake_rows);
     efil_release(job, plane->awake);

@@ -57,7 +57,9 @@ static efil_status set_stride(efil_tiles *plane, int stride, efil_job *job) {
     for (uint32_t index = 1; index < count; index++) {
         memset(plane->tiles[index].rows[!plane->present], 0, sizeof plane->tiles[index].rows[0]);
         plane->awake_rows[index] = 0;
+        if (plane->trace) plane->trace->tallies[index] = (efil_tally){0};
     }
+    for (int i = 0; i < MARGIN && plane->trace; i++) plane->trace->populations[i] = 0;
     for (uint32_t index = 1; index < count; index++)
         if (!wake_around(plane, index, efil_tiles_occupied(plane, index), job)) return efil_failure(job);
     return EFIL_OK;
@@ -79,6 +81,7 @@ static void sample_changes(const efil_tiles *plane) {
 
 static bool finish_step(efil_tiles *plane, efil_job *job) {
     if (efil_tiles_watched(plane)) sample_changes(plane);
+    if (plane->trace && efil_tiles_take_samples(plane, job) != EFIL_OK) return false;
     uint32_t *stepped = plane->awake, count = plane->awake_count;
     plane->awake = plane->was_awake;
     plane->was_awake = stepped;
@@ -109,11 +112,15 @@ int efil_tiles_threads(double awake, const efil_job *job) {
     return awake / TILES_PER_THREAD < most ? (int)(awake / TILES_PER_THREAD) : most;
 }
 
+static bool needs_steps(const efil_tiles *plane) { return plane->awake_count || plane->trace; }
+
 /* The team breaks up when one of half or twice its size would do better. */
 static void run_series(void *context, const efil_worker *worker) {
     step_series *series = context;
     efil_tiles *plane = series->plane;
-    efil_tiles_function *step = EFIL_SIMD_PICK(efil_tiles_step, series->job->budget.simd);
+    efil_tiles_function *step = plane->trace
+                                    ? EFIL_SIMD_PICK(efil_tiles_step_and_tally, series->job->budget.simd)
+                                    : EFIL_SIMD_PICK(efil_tiles_step, series->job->budget.simd);
     efil_window window = {0};
     uint64_t unchecked = 0;
     for (bool stop = false; !stop; stop = efil_barrier(worker, stop)) {
@@ -122,10 +129,10 @@ static void run_series(void *context, const efil_worker *worker) {
         step(plane, (uint32_t)(count * share / shares), (uint32_t)(count * (share + 1) / shares), &window);
         efil_barrier(worker, false);
         if (worker->index) continue;
-        stop = !finish_step(plane, series->job) || !--series->steps_left || !plane->awake_count ||
+        stop = !finish_step(plane, series->job) || !--series->steps_left || !needs_steps(plane) ||
                efil_tiles_threads(plane->awake_count, series->job) >= 2 * worker->count ||
                (worker->count > 1 && plane->awake_count < (uint32_t)worker->count * TILES_PER_THREAD / 2);
-        unchecked += count;
+        unchecked += count + 1;
         if (unchecked < TILES_PER_CHECK) continue;
         unchecked = 0;
         stop |= efil_check(series->job) != EFIL_OK;
@@ -137,7 +144,7 @@ static efil_status take_steps(efil_tiles *plane, int stride, uint64_t steps, efi
     if (!steps) return EFIL_OK;
     EFIL_TRY(set_stride(plane, stride, job));
     step_series series = {.plane = plane, .job = job, .steps_left = steps};
-    while (series.steps_left && plane->awake_count)
+    while (series.steps_left && needs_steps(plane))
         EFIL_TRY(efil_parallel(job, efil_tiles_threads(plane->awake_count, job), run_series, &series));
     plane->work += (double)series.work;
     return EFIL_OK;
@@ -146,9 +153,24 @@ static efil_status take_steps(efil_tiles *plane, int stride, uint64_t steps, efi
 /* No run that stays awake gets through 2^64 steps, and once all is asleep whole steps change nothing. */
 static efil_status advance_tiles(void *state, const efil_int *generations, efil_job *job) {
     efil_int steps;
+    efil_tiles_end_trace(state, job);
     int odd_generations = (int)efil_int_divide(generations, MARGIN, &steps);
     EFIL_TRY(take_steps(state, odd_generations, odd_generations != 0, job));
     return take_steps(state, MARGIN, efil_int_at_most(&steps, UINT64_MAX), job);
+}
+
+static efil_status trace_tiles(void *state, uint64_t stride, size_t count, efil_job *job,
+                               efil_measurement *samples) {
+    efil_tiles *plane = state;
+    if (plane->circuit.kind == EFIL_CIRCUIT_TABLE || stride > EFIL_LONGEST_TALLIED_STRIDE ||
+        stride % MARGIN == 0 || !efil_tiles_fit(plane->count, job))
+        return efil_trace_by_steps(&efil_tiles_engine, state, stride, count, job, samples);
+    EFIL_TRY(efil_tiles_begin_trace(plane, job));
+    plane->trace->next = samples;
+    plane->trace->every = stride;
+    uint64_t generations = stride * count;
+    EFIL_TRY(take_steps(plane, MARGIN, generations / MARGIN, job));
+    return take_steps(plane, (int)(generations % MARGIN), generations % MARGIN != 0, job);
 }
 
 static void close_tiles(void *state, efil_job *job) { efil_tiles_free(state, job); }
@@ -181,5 +203,9 @@ static efil_status store_tiles(void *state, efil_job *job, efil_board *board) {
     return efil_tiles_store(state, job, board);
 }
 
-const efil_engine_calls efil_tiles_engine = {open_tiles, advance_tiles, measure_tiles, store_tiles,
-                                             close_tiles};
+const efil_engine_calls efil_tiles_engine = {.open = open_tiles,
+                                             .advance = advance_tiles,
+                                             .measure = measure_tiles,
+                                             .store = store_tiles,
+                                             .close = close_tiles,
+                                             .trace = trace_tiles};

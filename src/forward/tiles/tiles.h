@@ -10,6 +10,8 @@
 #include "board/board.h"
 #include "forward/kernel/window.h"
 
+#include <efil/forward.h>
+
 enum { EFIL_TILE_SIDE = 48, EFIL_TILE_MARGIN = 8 };
 
 /* The work of stepping a tile, apart from its window's. */
@@ -39,6 +41,36 @@ typedef struct efil_novelty {
     uint16_t seen[EFIL_NOVELTY_SLOTS]; /* parts of fingerprints */
 } efil_novelty;
 
+enum { EFIL_TALLY_ROWS = 8, EFIL_TALLY_BANDS = EFIL_TILE_SIDE / EFIL_TALLY_ROWS };
+
+/* What each band of a tile's rows held in each generation of the last step. It holds while the band sleeps.
+ */
+typedef struct efil_tally {
+    uint64_t populations[EFIL_TALLY_BANDS][EFIL_TILE_MARGIN];
+    /* A bit for each live column, and in the lowest byte one for each live row. */
+    uint64_t outlines[EFIL_TALLY_BANDS][EFIL_TILE_MARGIN];
+} efil_tally;
+
+/* Past this, tallying every generation costs more than changing the length of step twice for each sample. */
+enum { EFIL_LONGEST_TALLIED_STRIDE = 64 };
+
+/* What a plane keeps while every generation is measured. */
+typedef struct efil_trace {
+    efil_tally *tallies;                        /* by tile */
+    atomic_llong populations[EFIL_TILE_MARGIN]; /* their sums */
+
+    /* While the live cells' box holds `inner`, only the tiles that reach outside it, the rim, decide the box.
+     */
+    efil_rect inner;
+    uint32_t *rim;
+    size_t rim_count, rim_capacity;
+    uint32_t sorted; /* the tiles below this are on the rim if they belong there */
+    uint64_t looks;  /* at tiles on the rim, since `inner` was chosen */
+
+    efil_measurement *next;
+    uint64_t every, since_sample; /* in generations */
+} efil_trace;
+
 typedef struct efil_tiles {
     efil_tile *tiles;
     uint64_t *awake_rows; /* by tile */
@@ -52,6 +84,7 @@ typedef struct efil_tiles {
     int64_t left, top; /* of tile (0, 0) */
     efil_circuit circuit;
     efil_novelty *novelty; /* may be NULL; not the plane's own */
+    efil_trace *trace;     /* may be NULL */
     double work;           /* what the steps have cost so far, in about nanoseconds */
 } efil_tiles;
 
@@ -62,9 +95,21 @@ static inline bool efil_tiles_watched(const efil_tiles *plane) { return plane->n
  */
 typedef void efil_tiles_function(const efil_tiles *plane, uint32_t first, uint32_t end, efil_window *window);
 EFIL_SIMD_DECLARE(efil_tiles_function, efil_tiles_step);
+/* The same, and brings the trace's tallies up to date. */
+EFIL_SIMD_DECLARE(efil_tiles_function, efil_tiles_step_and_tally);
+
+/* Each does nothing if it has been done. */
+efil_status efil_tiles_begin_trace(efil_tiles *plane, efil_job *job);
+void efil_tiles_end_trace(efil_tiles *plane, efil_job *job);
+/* Writes the samples that fall within the last step. */
+efil_status efil_tiles_take_samples(efil_tiles *plane, efil_job *job);
+void efil_tiles_forget_rim(efil_trace *trace, efil_rect inner);
 
 /* How many threads are worth using on that many awake tiles. */
 int efil_tiles_threads(double awake, const efil_job *job);
+
+/* Whether there is memory for that many tiles, for them to grow, and for handing them on. */
+bool efil_tiles_fit(double tiles, efil_job *job);
 
 /* An empty plane, or NULL. */
 efil_tiles *efil_tiles_new(const efil_rule *rule, efil_job *job);
