@@ -4,7 +4,7 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
-FIRST_LINE, SNAPSHOT_LINE = b"efil checkpoint 1\n", b"efil checkpoint 2\n"
+FIRST_LINE, IN_HAND_LINES = b"efil checkpoint 1\n", (b"efil checkpoint 2\n", b"efil checkpoint 3\n")
 
 
 @dataclass
@@ -21,6 +21,7 @@ class Job:
     parts: int
     plan: bytes
     finished: list[Part]
+    bookmarks: list[Part]
 
 
 class Unpacker(io.BytesIO):
@@ -36,9 +37,10 @@ class Unpacker(io.BytesIO):
 
 
 def read_job(fields: Unpacker) -> Job:
-    job = Job(fields.number(), fields.string().decode(), fields.number(), fields.string(), [])
+    job = Job(fields.number(), fields.string().decode(), fields.number(), fields.string(), [], [])
     while fields.more():
-        job.finished.append(Part(fields.number(), fields.number(), fields.string()))
+        part = Part(fields.number(), fields.number(), fields.string())
+        (job.finished if part.number < job.parts else job.bookmarks).append(part)
     return job
 
 
@@ -46,12 +48,12 @@ def read_jobs(path: Path) -> list[Job]:
     """Any snapshot is passed over."""
     content = path.read_bytes()
     start, end = len(FIRST_LINE), len(content) - 4
-    if content.startswith(SNAPSHOT_LINE):
+    if content.startswith(IN_HAND_LINES):
         fields = Unpacker(content[start:start + 20])
         _, length = fields.number(), fields.number()
         start += fields.tell()
         end = start + length
-    if (not content.startswith((FIRST_LINE, SNAPSHOT_LINE))
+    if (not content.startswith((FIRST_LINE, *IN_HAND_LINES))
             or zlib.crc32(content[:end]).to_bytes(4, "little") != content[end:end + 4]):
         raise ValueError(f"{path} is not a whole checkpoint")
     strings, jobs = Unpacker(content[start:end]), []

@@ -70,13 +70,17 @@ static efil_status call_with_checkpoint(context *run) {
     efil_status status = call_handler(run);
     uint64_t finished, parts;
     efil_checkpoint_progress(*checkpoint, &finished, &parts);
+    bool in_hand = efil_checkpoint_has_work_in_hand(*checkpoint);
     efil_error error;
     efil_status saved = efil_checkpoint_close(*checkpoint, &error);
     bool stopped = exit_code_of(status) == EXIT_UNKNOWN;
     if (saved != EFIL_OK && stopped) return fail(run, saved, "%s", error.message);
     if (saved != EFIL_OK && status == EFIL_OK) complain("%s", error.message);
-    if (stopped && finished < parts)
-        note("%s holds %" PRIu64 " of %" PRIu64 " parts; the same command resumes", path, finished, parts);
+    if (stopped && in_hand && !finished)
+        note("%s holds the work so far; the same command resumes", path);
+    else if (stopped && finished < parts)
+        note("%s holds %" PRIu64 " of %" PRIu64 " parts%s; the same command resumes", path, finished, parts,
+             in_hand ? " and some work on the rest" : "");
     return status;
 }
 

@@ -16,6 +16,8 @@ EFIL_BEGIN_EXPORTS
 efil_status efil_checkpoint_open(const char *path, efil_checkpoint **checkpoint, efil_error *error);
 /* How far the latest call has got. Both are 0 until it has been cut into parts. */
 void efil_checkpoint_progress(const efil_checkpoint *checkpoint, uint64_t *finished, uint64_t *parts);
+/* Whether it also holds some of that call's work on parts that are not finished. */
+bool efil_checkpoint_has_work_in_hand(const efil_checkpoint *checkpoint);
 /* Saves what the calls have not yet saved, and frees the handle even if that fails. It may be NULL. */
 efil_status efil_checkpoint_close(efil_checkpoint *checkpoint, efil_error *error);
 

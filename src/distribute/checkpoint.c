@@ -1,5 +1,6 @@
-/* The file is a line of text, a string for each job, and a CRC-32. Version 2 also has a snapshot, and is
- * written only while there is one. docs/long-runs.md has the details.
+/* The file is a line of text, a string for each job, and a CRC-32. Version 3 also has work in hand,
+ * a snapshot or bookmarks, and is written only while there is some. Version 2 is a subset of it.
+ * docs/long-runs.md has the details.
  *
  * Each job is kept in memory just as it is written, so finishing a part appends to its string. A save writes
  * a whole new file and renames it over the old one. */
@@ -18,7 +19,7 @@
 #include <string.h>
 #include <zlib.h>
 
-static const char FIRST_LINE[] = "efil checkpoint 1\n", SNAPSHOT_LINE[] = "efil checkpoint 2\n";
+static const char FIRST_LINE[] = "efil checkpoint 1\n", IN_HAND_LINE[] = "efil checkpoint 3\n";
 enum {
     FIRST_LINE_SIZE = sizeof FIRST_LINE - 1,
     NAME_SIZE = FIRST_LINE_SIZE - 2,
@@ -34,20 +35,32 @@ efil_status efil_checkpoint_refuse_damaged(const efil_checkpoint *checkpoint, ef
                      checkpoint->path);
 }
 
+static efil_saved_job unpack_header(efil_span *fields) {
+    efil_saved_job saved = {.fingerprint = efil_unpack_number(fields)};
+    saved.title = efil_unpack_string(fields);
+    saved.parts = efil_unpack_number(fields);
+    saved.plan = efil_unpack_string(fields);
+    return saved;
+}
+
 static efil_saved_job unpack_job(const efil_bytes *bytes) {
-    efil_saved_job saved = {.finished = efil_span_of(bytes)};
-    saved.fingerprint = efil_unpack_number(&saved.finished);
-    saved.title = efil_unpack_string(&saved.finished);
-    saved.parts = efil_unpack_number(&saved.finished);
-    saved.plan = efil_unpack_string(&saved.finished);
+    efil_span fields = efil_span_of(bytes);
+    efil_saved_job saved = unpack_header(&fields);
+    saved.finished = fields;
+    saved.bookmarks = saved.finished;
+    for (efil_span rest = saved.finished; rest.size && efil_unpack_finished(&rest).part < saved.parts;)
+        saved.bookmarks = rest;
+    saved.finished.size -= saved.bookmarks.size;
     return saved;
 }
 
 /* False if the job is cut short, or has a part that is out of range. */
-static bool count_finished(efil_saved_job saved, uint64_t *count) {
-    for (*count = 0; saved.finished.size; ++*count)
-        if (efil_unpack_finished(&saved.finished).part >= saved.parts) return false;
-    return !saved.finished.overrun;
+static bool is_whole(efil_saved_job saved) {
+    while (saved.bookmarks.size) {
+        uint64_t part = efil_unpack_finished(&saved.bookmarks).part;
+        if (part < saved.parts || part - saved.parts >= saved.parts) return false;
+    }
+    return !saved.bookmarks.overrun;
 }
 
 /* Room for one more job, which is not yet counted. */
@@ -66,9 +79,7 @@ static efil_status read_jobs(efil_checkpoint *checkpoint, efil_span strings, efi
         if (!slot) return efil_failure(job);
         EFIL_TRY(efil_bytes_append(slot, string.data, string.size, job));
         checkpoint->count++;
-        uint64_t finished;
-        if (!count_finished(unpack_job(slot), &finished))
-            return efil_checkpoint_refuse_damaged(checkpoint, job);
+        if (!is_whole(unpack_job(slot))) return efil_checkpoint_refuse_damaged(checkpoint, job);
     }
     return EFIL_OK;
 }
@@ -88,8 +99,9 @@ static efil_status read_before_snapshot(efil_checkpoint *checkpoint, efil_source
     if (efil_load_le32(source->at + size) != crc32_z(0, (const Bytef *)source->at, size))
         return efil_checkpoint_refuse_damaged(checkpoint, job);
     EFIL_TRY(read_jobs(checkpoint, (efil_span){source->at + start, (size_t)length, false}, job));
-    if (!holder || holder > checkpoint->count || unpack_job(&checkpoint->jobs[holder - 1]).parts != 1)
-        return efil_checkpoint_refuse_damaged(checkpoint, job);
+    bool sound = holder ? holder <= checkpoint->count && unpack_job(&checkpoint->jobs[holder - 1]).parts == 1
+                        : efil_source_fill(source, size + CHECKSUM_SIZE + 1) == size + CHECKSUM_SIZE;
+    if (!sound) return efil_checkpoint_refuse_damaged(checkpoint, job);
     checkpoint->snapshot_job = (size_t)holder;
     checkpoint->snapshot_offset = size + CHECKSUM_SIZE;
     return EFIL_OK;
@@ -101,11 +113,12 @@ static efil_status read_content(efil_checkpoint *checkpoint, efil_source *source
         return efil_fail(job, EFIL_BAD_INPUT, "%.200s: this is not a checkpoint%s", checkpoint->path,
                          size ? "" : ", but an empty file");
     if (size < FIRST_LINE_SIZE + CHECKSUM_SIZE) return efil_checkpoint_refuse_damaged(checkpoint, job);
-    if (memcmp(source->at, SNAPSHOT_LINE, FIRST_LINE_SIZE) == 0)
+    if (memcmp(source->at + NAME_SIZE, "2\n", 2) == 0 ||
+        memcmp(source->at, IN_HAND_LINE, FIRST_LINE_SIZE) == 0)
         return read_before_snapshot(checkpoint, source, job);
     if (memcmp(source->at, FIRST_LINE, FIRST_LINE_SIZE) != 0)
         return efil_fail(job, EFIL_BAD_INPUT,
-                         "%.200s: the checkpoint's format is not version 1 or 2, which efil %s reads",
+                         "%.200s: the checkpoint's format is not version 1, 2 or 3, which efil %s reads",
                          checkpoint->path, EFIL_VERSION);
     while (!source->exhausted) size = efil_source_fill(source, size + 1);
     EFIL_TRY(efil_job_status(job));
@@ -174,8 +187,11 @@ efil_status efil_checkpoint_begin_file(const efil_checkpoint *checkpoint, size_t
     EFIL_TRY(efil_output_create(checkpoint->path, job, output));
     (*output)->durable = true;
     writer writing = {.output = *output};
-    put(&writing, snapshot_job ? SNAPSHOT_LINE : FIRST_LINE, FIRST_LINE_SIZE);
-    if (snapshot_job) {
+    bool in_hand = snapshot_job;
+    for (size_t i = 0; i < checkpoint->count && !in_hand; i++)
+        in_hand = unpack_job(&checkpoint->jobs[i]).bookmarks.size;
+    put(&writing, in_hand ? IN_HAND_LINE : FIRST_LINE, FIRST_LINE_SIZE);
+    if (in_hand) {
         uint64_t length = 0;
         char encoded[EFIL_LONGEST_NUMBER];
         for (size_t i = 0; i < checkpoint->count; i++)
@@ -274,6 +290,7 @@ static efil_status start_job(efil_checkpoint *checkpoint, efil_bytes *slot, efil
     efil_pack_string(&packed, fresh.plan, job);
     efil_bytes_free(slot, job);
     *slot = packed;
+    checkpoint->bookmark_bytes = 0;
     checkpoint->changed = true;
     return EFIL_OK;
 }
@@ -285,6 +302,7 @@ efil_status efil_checkpoint_begin(efil_checkpoint *checkpoint, uint64_t fingerpr
         *saved = unpack_job(&checkpoint->jobs[i]);
         if (saved->fingerprint != fingerprint) continue;
         checkpoint->begun = i + 1;
+        checkpoint->bookmark_bytes = saved->bookmarks.size;
         return EFIL_OK;
     }
     if (checkpoint->begun < checkpoint->count) {
@@ -311,16 +329,47 @@ efil_status efil_checkpoint_set_plan(efil_checkpoint *checkpoint, const efil_byt
     return start_job(checkpoint, current(checkpoint), fresh, job);
 }
 
+static void drop_bookmark(efil_checkpoint *checkpoint, uint64_t number) {
+    efil_bytes *saved = current(checkpoint);
+    efil_span rest = {saved->data + saved->size - checkpoint->bookmark_bytes, checkpoint->bookmark_bytes,
+                      false};
+    while (rest.size) {
+        size_t start = saved->size - rest.size;
+        if (efil_unpack_finished(&rest).part != number) continue;
+        size_t length = saved->size - rest.size - start;
+        rest.data = memmove(saved->data + start, rest.data, rest.size);
+        saved->size -= length;
+        checkpoint->bookmark_bytes -= length;
+    }
+}
+
 efil_status efil_checkpoint_add(efil_checkpoint *checkpoint, const efil_finished_part *finished,
                                 efil_job *job) {
-    checkpoint->changed = true;
-    EFIL_TRY(efil_pack_finished(current(checkpoint), finished, job));
-    if (checkpoint->snapshot_job == checkpoint->begun) checkpoint->snapshot_job = 0;
-    return EFIL_OK;
+    efil_bytes *saved = current(checkpoint), packed = {0};
+    efil_span header = efil_span_of(saved);
+    uint64_t parts = unpack_header(&header).parts;
+    efil_status status = efil_pack_finished(&packed, finished, job);
+    if (status == EFIL_OK) status = efil_bytes_reserve(saved, packed.size, job);
+    if (status == EFIL_OK) {
+        drop_bookmark(checkpoint, parts + finished->part % parts);
+        char *bookmarks = saved->data + saved->size - checkpoint->bookmark_bytes;
+        memmove(bookmarks + packed.size, bookmarks, checkpoint->bookmark_bytes);
+        memcpy(bookmarks, packed.data, packed.size);
+        saved->size += packed.size;
+        if (finished->part >= parts) checkpoint->bookmark_bytes += packed.size;
+        if (checkpoint->snapshot_job == checkpoint->begun) checkpoint->snapshot_job = 0;
+        checkpoint->changed = true;
+    }
+    efil_bytes_free(&packed, job);
+    return status;
 }
 
 void efil_checkpoint_progress(const efil_checkpoint *checkpoint, uint64_t *finished, uint64_t *parts) {
     efil_saved_job saved = checkpoint->begun ? unpack_job(current(checkpoint)) : (efil_saved_job){0};
-    count_finished(saved, finished);
+    for (*finished = 0; saved.finished.size; ++*finished) efil_unpack_finished(&saved.finished);
     *parts = saved.parts;
+}
+
+bool efil_checkpoint_has_work_in_hand(const efil_checkpoint *checkpoint) {
+    return checkpoint->begun && (checkpoint->bookmark_bytes || checkpoint->snapshot_job == checkpoint->begun);
 }

@@ -11,6 +11,7 @@ struct efil_checkpoint {
     efil_bytes *jobs; /* in the order in which they were begun */
     size_t count, capacity;
     size_t begun;             /* the current job's index, plus 1 */
+    size_t bookmark_bytes;    /* at the end of that job */
     size_t snapshot_job;      /* likewise, the one whose snapshot the file holds; or 0 */
     uint64_t snapshot_offset; /* where that starts */
     bool changed;
@@ -24,7 +25,7 @@ struct efil_checkpoint {
 typedef struct efil_saved_job {
     uint64_t fingerprint, parts;
     efil_span title, plan;
-    efil_span finished; /* packed one after another */
+    efil_span finished, bookmarks; /* packed one after another */
 } efil_saved_job;
 
 /* Turns to a job, and gives what has been saved of it. Refuses one that the file was not made for. */
@@ -33,6 +34,7 @@ efil_status efil_checkpoint_begin(efil_checkpoint *checkpoint, uint64_t fingerpr
 /* Starts that job afresh, cut by this plan. */
 efil_status efil_checkpoint_set_plan(efil_checkpoint *checkpoint, const efil_bytes *plan, uint64_t parts,
                                      efil_job *job);
+/* A result or a bookmark, which replaces the part's last bookmark. */
 efil_status efil_checkpoint_add(efil_checkpoint *checkpoint, const efil_finished_part *finished,
                                 efil_job *job);
 /* Writes the file if there is news, and the last save was long enough ago. */

@@ -4,9 +4,9 @@
  *     follower                               leader
  *     HELLO: fingerprint                 ->
  *                                        <-  PLAN: the plan; or NO_PLAN, if it has moved on to another job
- *     READY: parts wanted, those done    ->
- *                                        <-  PARTS: their numbers; nothing once all are handed out
- *     FAILED: status, message            ->
+ *     READY: parts wanted, their news    ->
+ *                                        <-  PARTS: their numbers and bookmarks; nothing once all are handed
+ * out FAILED: status, message            ->
  *                                        <-  STOP
  *
  * If the PLAN has a number, that is a session in which the ranks solve the job's lone part together

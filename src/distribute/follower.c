@@ -14,30 +14,33 @@ static const double PLAN_POLLING_SECONDS = 500e-6;
 typedef struct follower {
     efil_pool pool;
     const efil_cluster *cluster;
-    uint64_t count, session;
-    efil_bytes queue, outbox; /* packed part numbers, and packed finished parts */
+    uint64_t session;
+    efil_bytes queue, outbox; /* packed: parts with their bookmarks, and results and bookmarks */
     size_t queue_start;
     uint64_t claimed;    /* parts asked for and not yet finished */
     double part_seconds; /* a recent average */
     bool dismissed;
 } follower;
 
-static bool take(void *context, uint64_t *part) {
+static bool take(void *context, uint64_t *part, efil_span *bookmark) {
     follower *self = context;
     if (self->queue_start == self->queue.size) return false;
     efil_span rest = {self->queue.data + self->queue_start, self->queue.size - self->queue_start, false};
     *part = efil_unpack_number(&rest);
+    *bookmark = efil_unpack_string(&rest);
     self->queue_start = self->queue.size - rest.size;
-    if (*part >= self->count) efil_fail(self->pool.job, EFIL_IO_ERROR, "the leader cut the job differently");
-    return *part < self->count;
+    if (*part >= self->pool.count)
+        efil_fail(self->pool.job, EFIL_IO_ERROR, "the leader cut the job differently");
+    return *part < self->pool.count;
 }
 
 static void deliver(void *context, const efil_finished_part *finished) {
     follower *self = context;
+    efil_pack_finished(&self->outbox, finished, self->pool.job);
+    if (finished->part >= self->pool.count) return;
     double seconds = 1e-9 * (double)finished->nanoseconds;
     self->part_seconds = isinf(self->part_seconds) ? seconds : (3 * self->part_seconds + seconds) / 4;
     self->claimed--;
-    efil_pack_finished(&self->outbox, finished, self->pool.job);
 }
 
 static efil_status send_to_leader(follower *self, efil_packet_kind kind, uint64_t number, efil_span string) {
@@ -114,14 +117,15 @@ static efil_status work_with_peers(follower *self) {
 }
 
 efil_status efil_parts_follow(const efil_parts *parts, efil_job *job) {
-    follower self = {.pool = {parts, job, 0, &self, take, deliver, oversee},
+    follower self = {.pool = {parts, job, 0, &self, take, deliver, oversee, .keeps_bookmarks = true},
                      .cluster = job->budget.cluster,
                      .part_seconds = INFINITY};
     efil_bytes plan = {0};
     efil_status status = get_plan(&self, &plan);
-    if (status == EFIL_OK) status = efil_pool_prepare(&self.pool, &plan, &self.count);
+    if (status == EFIL_OK) status = efil_pool_prepare(&self.pool, &plan);
     if (status == EFIL_OK) status = self.session ? work_with_peers(&self) : efil_pool_run(&self.pool);
     if (!self.dismissed) {
+        if (self.outbox.size) send_to_leader(&self, EFIL_PACKET_READY, 0, efil_span_of(&self.outbox));
         const char *cause = job->error ? job->error->message : "a part of the job failed";
         send_to_leader(&self, EFIL_PACKET_FAILED, status, (efil_span){cause, strlen(cause), false});
     }

@@ -20,8 +20,8 @@ typedef struct leader {
     efil_checkpoint *checkpoint;
     const efil_cluster *cluster;
     uint64_t fingerprint;
-    efil_bytes plan, result, handout;
-    uint64_t count, next, done;
+    efil_bytes plan, result, handout, bookmarks; /* the last as they were restored */
+    uint64_t next, done;
     uint64_t *restored; /* the parts that came from the checkpoint, in order */
     size_t restored_count, restored_passed;
     bool *joined; /* for each rank, whether it has this job's plan */
@@ -32,16 +32,21 @@ typedef struct leader {
     double fraction;
 } leader;
 
-static bool take(void *context, uint64_t *part) {
+static bool take(void *context, uint64_t *part, efil_span *bookmark) {
     leader *self = context;
     while (self->restored_passed < self->restored_count &&
            self->restored[self->restored_passed] == self->next) {
         self->restored_passed++;
         self->next++;
     }
-    assert(self->next <= self->count);
-    if (self->next == self->count) return false;
+    assert(self->next <= self->pool.count);
+    if (self->next == self->pool.count) return false;
     *part = self->next++;
+    *bookmark = (efil_span){0};
+    for (efil_span saved = efil_span_of(&self->bookmarks); saved.size;) {
+        efil_finished_part each = efil_unpack_finished(&saved);
+        if (each.part == *part + self->pool.count) *bookmark = each.result;
+    }
     return true;
 }
 
@@ -58,8 +63,12 @@ static efil_status collect(leader *self, const efil_finished_part *finished) {
 
 static void deliver(void *context, const efil_finished_part *finished) {
     leader *self = context;
-    if (collect(self, finished) == EFIL_OK && self->checkpoint)
-        efil_checkpoint_add(self->checkpoint, finished, self->pool.job);
+    bool is_bookmark = finished->part >= self->pool.count;
+    if ((!is_bookmark && collect(self, finished) != EFIL_OK) || !self->checkpoint) return;
+    efil_checkpoint_add(self->checkpoint, finished, self->pool.job);
+    /* Nothing oversees a lone part. */
+    if (is_bookmark && self->pool.count == 1 && efil_job_status(self->pool.job) == EFIL_OK)
+        efil_checkpoint_save_if_due(self->checkpoint, self->pool.job);
 }
 
 /* ---- Serving followers ---- */
@@ -72,15 +81,20 @@ static void serve_ready(leader *self, efil_packet packet) {
     efil_job *job = self->pool.job;
     while (packet.string.size) {
         efil_finished_part finished = efil_unpack_finished(&packet.string);
-        if (packet.string.overrun || finished.part >= self->next)
+        if (packet.string.overrun || finished.part / 2 >= self->pool.count ||
+            finished.part % self->pool.count >= self->next)
             efil_fail(job, EFIL_IO_ERROR, "rank %d sent a part that it was not given", packet.peer);
         else
             deliver(self, &finished);
     }
     self->handout.size = 0;
-    for (uint64_t part; packet.number && take(self, &part); packet.number--)
+    efil_span bookmark;
+    for (uint64_t part; packet.number && take(self, &part, &bookmark); packet.number--) {
         efil_pack_number(&self->handout, part, job);
-    if (self->handout.size) reply(self, packet.peer, EFIL_PACKET_PARTS, efil_span_of(&self->handout));
+        efil_pack_string(&self->handout, bookmark, job);
+    }
+    if (self->handout.size && efil_job_status(job) == EFIL_OK)
+        reply(self, packet.peer, EFIL_PACKET_PARTS, efil_span_of(&self->handout));
 }
 
 static void serve(leader *self, efil_packet packet) {
@@ -111,9 +125,9 @@ static double oversee(void *context, efil_pool_load load) {
     efil_job *job = self->pool.job;
     for (efil_packet packet; self->cluster && efil_packet_receive(self->cluster, &packet, job);)
         serve(self, packet);
-    if (self->done == self->count) return 0;
+    if (self->done == self->pool.count) return 0;
     if (self->checkpoint) efil_checkpoint_save_if_due(self->checkpoint, job);
-    self->fraction = fmax(self->fraction, ((double)self->done + load.under_way) / (double)self->count);
+    self->fraction = fmax(self->fraction, ((double)self->done + load.under_way) / (double)self->pool.count);
     efil_report(job, self->pool.parts->stage, self->fraction);
     return self->cluster ? efil_polling_pause(load) : PROGRESS_PAUSE;
 }
@@ -148,7 +162,7 @@ static efil_status run_with_followers(leader *self) {
     self->joined = efil_alloc(job, (size_t)self->cluster->size, 2 * sizeof *self->joined);
     if (!self->joined) return efil_failure(job);
     self->present = self->joined + self->cluster->size;
-    if (self->count == 1)
+    if (self->pool.count == 1)
         work_with_peers(self);
     else
         efil_pool_run(&self->pool);
@@ -159,9 +173,9 @@ static efil_status run_with_followers(leader *self) {
 
 static efil_status solve_the_rest(leader *self) {
     efil_pool *pool = &self->pool;
-    uint64_t left = self->count - self->done;
+    uint64_t left = self->pool.count - self->done;
     if (!left) return EFIL_OK;
-    if (self->count == 1) {
+    if (self->pool.count == 1) {
         const efil_parts *parts = pool->parts;
         bool together = self->cluster && parts->wants_peers && parts->wants_peers(parts->context, pool->job);
         return together ? run_with_followers(self) : efil_pool_run_lone_part(pool, NULL);
@@ -176,9 +190,9 @@ static efil_status solve_the_rest(leader *self) {
 static efil_status start_afresh(leader *self) {
     const efil_parts *parts = self->pool.parts;
     if (parts->plan) EFIL_TRY(parts->plan(parts->context, self->pool.job, &self->plan));
-    EFIL_TRY(efil_pool_prepare(&self->pool, &self->plan, &self->count));
+    EFIL_TRY(efil_pool_prepare(&self->pool, &self->plan));
     if (!self->checkpoint) return EFIL_OK;
-    return efil_checkpoint_set_plan(self->checkpoint, &self->plan, self->count, self->pool.job);
+    return efil_checkpoint_set_plan(self->checkpoint, &self->plan, self->pool.count, self->pool.job);
 }
 
 static int compare_parts(const void *a, const void *b) {
@@ -193,14 +207,15 @@ static efil_status list_restored(leader *self, efil_span finished) {
     if (!self->restored) return efil_failure(self->pool.job);
     while (finished.size) self->restored[self->restored_count++] = efil_unpack_finished(&finished).part;
     qsort(self->restored, self->restored_count, sizeof *self->restored, compare_parts);
-    bool sound = parts == self->count;
+    bool sound = parts == self->pool.count;
     for (size_t i = 1; i < count; i++) sound &= self->restored[i - 1] != self->restored[i];
     return sound ? EFIL_OK : efil_checkpoint_refuse_damaged(self->checkpoint, self->pool.job);
 }
 
 static efil_status resume(leader *self, efil_saved_job saved) {
     EFIL_TRY(efil_bytes_append(&self->plan, saved.plan.data, saved.plan.size, self->pool.job));
-    EFIL_TRY(efil_pool_prepare(&self->pool, &self->plan, &self->count));
+    EFIL_TRY(efil_pool_prepare(&self->pool, &self->plan));
+    EFIL_TRY(efil_bytes_append(&self->bookmarks, saved.bookmarks.data, saved.bookmarks.size, self->pool.job));
     EFIL_TRY(list_restored(self, saved.finished));
     while (saved.finished.size) {
         efil_finished_part finished = efil_unpack_finished(&saved.finished);
@@ -219,20 +234,22 @@ static efil_status lead(leader *self) {
                                        job, &saved));
     if (self->cluster) self->cluster->summon(self->cluster->context);
     /* A plan that nothing rests on yet is made again, for today's threads and memory. */
-    bool has_snapshot = self->checkpoint && self->checkpoint->snapshot_job == self->checkpoint->begun;
-    EFIL_TRY(saved.finished.size || has_snapshot ? resume(self, saved) : start_afresh(self));
+    bool has_work =
+        self->checkpoint && (saved.finished.size || efil_checkpoint_has_work_in_hand(self->checkpoint));
+    EFIL_TRY(has_work ? resume(self, saved) : start_afresh(self));
     return solve_the_rest(self);
 }
 
 efil_status efil_parts_run(const efil_parts *parts, efil_job *job) {
     const efil_cluster *cluster = job->budget.cluster;
     if (cluster && cluster->rank) return efil_parts_follow(parts, job);
-    leader self = {.pool = {parts, job, 0, &self, take, deliver, NULL},
+    leader self = {.pool = {parts, job, 0, &self, take, deliver, .keeps_bookmarks = job->budget.checkpoint},
                    .checkpoint = job->budget.checkpoint,
                    .cluster = cluster && cluster->size > 1 ? cluster : NULL};
     efil_status status = lead(&self);
     efil_release(job, self.joined);
     efil_release(job, self.restored);
+    efil_bytes_free(&self.bookmarks, job);
     efil_bytes_free(&self.handout, job);
     efil_bytes_free(&self.result, job);
     efil_bytes_free(&self.plan, job);

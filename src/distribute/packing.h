@@ -20,6 +20,7 @@ static inline efil_span efil_span_of(const efil_bytes *bytes) {
     return (efil_span){bytes->data, bytes->size, false};
 }
 
+/* In a job of so many parts, the bookmark of part p is packed as if it were the result of part p + parts. */
 typedef struct efil_finished_part {
     uint64_t part, nanoseconds;
     efil_span result;

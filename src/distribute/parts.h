@@ -6,6 +6,7 @@
 #ifndef EFIL_DISTRIBUTE_PARTS_H
 #define EFIL_DISTRIBUTE_PARTS_H
 
+#include "distribute/bookmark.h"
 #include "distribute/peers.h"
 
 typedef struct efil_parts {
@@ -33,6 +34,9 @@ typedef struct efil_parts {
      * so, every rank that has come calls the second in place of `solve`, and the leader's result counts. */
     bool (*wants_peers)(void *context, efil_job *job);
     efil_status (*solve_together)(void *context, efil_peers *peers, efil_job *job, efil_bytes *result);
+    /* Optional. Takes the place of `solve` if the job is saved or shared, for parts that can be long. */
+    efil_status (*solve_from)(void *context, uint64_t part, int worker, efil_bookmark *bookmark,
+                              efil_job *job, efil_bytes *result);
 } efil_parts;
 
 efil_status efil_parts_run(const efil_parts *parts, efil_job *job);

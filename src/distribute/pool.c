@@ -21,9 +21,9 @@ typedef struct pool_state {
     bool over;
 } pool_state;
 
-efil_status efil_pool_prepare(efil_pool *pool, const efil_bytes *plan, uint64_t *count) {
+efil_status efil_pool_prepare(efil_pool *pool, const efil_bytes *plan) {
     pool->workers = efil_job_threads(pool->job);
-    return pool->parts->prepare(pool->parts->context, plan, pool->job, count, &pool->workers);
+    return pool->parts->prepare(pool->parts->context, plan, pool->job, &pool->count, &pool->workers);
 }
 
 /* A part is not itself saved or shared, even if it is cut into parts in its turn. */
@@ -32,14 +32,39 @@ static void keep_private(efil_job *job) {
     job->budget.cluster = NULL;
 }
 
-static efil_status solve(const efil_pool *pool, int worker, efil_peers *peers, efil_job *job,
-                         efil_bytes *result, efil_finished_part *finished) {
+typedef struct assignment {
+    efil_bookmark bookmark; /* first, so that it leads here */
+    const efil_pool *pool;
+    efil_os_lock *lock; /* NULL for a lone part */
+    efil_peers *peers;
+    int worker;
+    efil_finished_part finished;
+    efil_bytes saved, result;
+} assignment;
+
+static void leave_bookmark(efil_bookmark *bookmark, efil_span place) {
+    const assignment *task = (const assignment *)bookmark;
+    const efil_pool *pool = task->pool;
+    if (task->lock) efil_os_lock_acquire(task->lock);
+    pool->deliver(pool->context, &(efil_finished_part){task->finished.part + pool->count, 0, place});
+    if (task->lock) efil_os_lock_release(task->lock);
+    bookmark->left = efil_now();
+}
+
+static efil_status solve(assignment *task, efil_job *job) {
+    const efil_parts *parts = task->pool->parts;
+    uint64_t part = task->finished.part;
     double start = efil_now();
-    const efil_parts *parts = pool->parts;
-    EFIL_TRY(peers ? parts->solve_together(parts->context, peers, job, result)
-                   : parts->solve(parts->context, finished->part, worker, job, result));
-    finished->nanoseconds = (uint64_t)(1e9 * (efil_now() - start));
-    finished->result = efil_span_of(result);
+    task->bookmark = (efil_bookmark){efil_span_of(&task->saved), leave_bookmark, start, start};
+    EFIL_TRY(efil_job_status(job));
+    if (task->peers)
+        EFIL_TRY(parts->solve_together(parts->context, task->peers, job, &task->result));
+    else if (parts->solve_from && task->pool->keeps_bookmarks)
+        EFIL_TRY(parts->solve_from(parts->context, part, task->worker, &task->bookmark, job, &task->result));
+    else
+        EFIL_TRY(parts->solve(parts->context, part, task->worker, job, &task->result));
+    task->finished.nanoseconds = (uint64_t)(1e9 * (efil_now() - start));
+    task->finished.result = efil_span_of(&task->result);
     return EFIL_OK;
 }
 
@@ -47,14 +72,17 @@ efil_status efil_pool_run_lone_part(const efil_pool *pool, efil_peers *peers) {
     efil_job *job = pool->job;
     efil_checkpoint *checkpoint = job->budget.checkpoint;
     const efil_cluster *cluster = job->budget.cluster;
-    efil_bytes result = {0};
-    efil_finished_part finished = {0};
+    assignment task = {.pool = pool, .peers = peers};
+    efil_span saved = {0};
+    if (!peers && pool->take(pool->context, &task.finished.part, &saved) && saved.size)
+        efil_bytes_append(&task.saved, saved.data, saved.size, job);
     if (checkpoint || cluster) keep_private(job);
-    efil_status status = solve(pool, 0, peers, job, &result, &finished);
+    efil_status status = solve(&task, job);
     if (checkpoint) job->budget.checkpoint = checkpoint;
     if (cluster) job->budget.cluster = cluster;
-    if (status == EFIL_OK && efil_job_status(job) == EFIL_OK) pool->deliver(pool->context, &finished);
-    efil_bytes_free(&result, job);
+    if (status == EFIL_OK && efil_job_status(job) == EFIL_OK) pool->deliver(pool->context, &task.finished);
+    efil_bytes_free(&task.saved, job);
+    efil_bytes_free(&task.result, job);
     return status == EFIL_OK ? efil_job_status(job) : status;
 }
 
@@ -76,7 +104,7 @@ static bool oversee_meanwhile(void *context, const efil_progress *progress) {
     return true;
 }
 
-static void work_on(pool_state *shared, int worker, uint64_t part) {
+static void work_on(pool_state *shared, int worker, uint64_t part, efil_span saved) {
     const efil_pool *pool = shared->pool;
     worker_state *own = &shared->workers[worker];
     efil_job_branch(&own->branch, pool->job, shared->threads_each, 0, 0, &own->error);
@@ -87,30 +115,36 @@ static void work_on(pool_state *shared, int worker, uint64_t part) {
         own->branch.calls_back = true;
     }
     own->busy = true;
+    assignment task = {.pool = pool, .lock = &shared->lock, .worker = worker, .finished.part = part};
+    if (saved.size) efil_bytes_append(&task.saved, saved.data, saved.size, &own->branch);
     efil_os_lock_release(&shared->lock);
-    efil_bytes result = {0};
-    efil_finished_part finished = {.part = part};
-    efil_status status = solve(pool, worker, NULL, &own->branch, &result, &finished);
+    efil_status status = solve(&task, &own->branch);
     /* A part that was hurried to an end by a stop is not to be kept. */
     if (status == EFIL_OK) status = efil_check(&own->branch);
     efil_os_lock_acquire(&shared->lock);
     own->busy = false;
     if (status == EFIL_OK)
-        pool->deliver(pool->context, &finished);
+        pool->deliver(pool->context, &task.finished);
     else if (efil_job_adopt(&own->branch) == EFIL_OK)
         efil_fail(pool->job, status, "a part of the job failed");
-    efil_bytes_free(&result, &own->branch);
+    efil_bytes_free(&task.saved, &own->branch);
+    efil_bytes_free(&task.result, &own->branch);
 }
 
-static bool take(pool_state *shared, uint64_t *part) {
+/* False if there is no part for now. */
+static bool work_on_next(pool_state *shared, int worker) {
     const efil_pool *pool = shared->pool;
-    return efil_job_status(pool->job) == EFIL_OK && pool->take(pool->context, part);
+    uint64_t part;
+    efil_span saved = {0};
+    if (efil_job_status(pool->job) != EFIL_OK || !pool->take(pool->context, &part, &saved)) return false;
+    work_on(shared, worker, part, saved);
+    return true;
 }
 
 static void work(pool_state *shared, int worker) {
-    for (uint64_t part; !shared->over;) {
+    while (!shared->over) {
         bool worked = false;
-        for (; take(shared, &part); worked = true) work_on(shared, worker, part);
+        while (work_on_next(shared, worker)) worked = true;
         if (!shared->pool->oversee || shared->over) return;
         if (worked) efil_os_condition_wake_all(&shared->worker_idle);
         efil_os_condition_wait(&shared->overseen, &shared->lock);
@@ -145,12 +179,8 @@ static void work_and_oversee(void *context, const efil_worker *member) {
     const efil_pool *pool = shared->pool;
     efil_os_lock_acquire(&shared->lock);
     for (double pause; (pause = pool->oversee(pool->context, measure_load(shared))) > 0;) {
-        uint64_t part;
         if (efil_check(pool->job) != EFIL_OK) break;
-        if (take(shared, &part))
-            work_on(shared, member->index, part);
-        else
-            efil_os_sleep(pause);
+        if (!work_on_next(shared, member->index)) efil_os_sleep(pause);
     }
     efil_os_lock_release(&shared->lock);
 }

@@ -18,16 +18,19 @@ typedef struct efil_pool {
     efil_job *job;
     int workers;
     void *context;
-    /* False if there is no part for now. */
-    bool (*take)(void *context, uint64_t *part);
+    /* False if there is no part for now. Its bookmark, if any, lasts until the next callback. */
+    bool (*take)(void *context, uint64_t *part, efil_span *bookmark);
+    /* Takes results, and bookmarks if the pool `keeps_bookmarks`. */
     void (*deliver)(void *context, const efil_finished_part *finished);
     /* Returns the seconds until it next wants to be called, or 0 once all is done. It is also called when a
      * worker runs out of parts. If it is NULL, the calling thread works too, until `take` is false. */
     double (*oversee)(void *context, efil_pool_load load);
+    bool keeps_bookmarks;
+    uint64_t count; /* of parts */
 } efil_pool;
 
-/* Has the job prepared for a plan. Sets `count`, and the pool's workers. */
-efil_status efil_pool_prepare(efil_pool *pool, const efil_bytes *plan, uint64_t *count);
+/* Has the job prepared for a plan. Sets the pool's count and workers. */
+efil_status efil_pool_prepare(efil_pool *pool, const efil_bytes *plan);
 /* Works until all is done or the job fails. */
 efil_status efil_pool_run(const efil_pool *pool);
 /* Solves and delivers the lone part on the pool's own job, which then gets the part's own progress. `peers`

@@ -136,8 +136,8 @@ static void assert_methods_agree(const efil_problem *problem, bool turned, const
         assert_ok(efil_count_dense(&layout.lattice, NULL, NULL, &job, &count));
         assert_natural(&count, expected);
     } else if (layout.lattice.width <= 5) {
-        assert_ok(efil_count_start_by_start(&layout, 0, efil_state(5, 9), &job, &count));
-        assert_ok(efil_count_start_by_start(&layout, efil_state(5, 10), UINT64_MAX, &job, &count));
+        assert_ok(efil_count_start_by_start(&layout, 0, efil_state(5, 9), NULL, &job, &count));
+        assert_ok(efil_count_start_by_start(&layout, efil_state(5, 10), UINT64_MAX, NULL, &job, &count));
         assert_natural(&count, expected);
     }
     efil_layout_free(&layout, &job);

@@ -1,13 +1,16 @@
-/* Sweeps that are stopped again and again, and go on from their snapshots. */
+/* Counts that are stopped, and go on from their snapshots or bookmarks. */
 #include "support/folder.h"
 #include "support/parents.h"
 
+#include "backward/count/elimination/elimination.h"
+#include "backward/count/graph/trace.h"
 #include "backward/count/lists/lists.h"
 #include "backward/count/table/dense.h"
 #include "distribute/checkpoint.h"
 
 #include <efil/count.h>
 #include <efil/distribute.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -134,7 +137,7 @@ static void a_snapshot_outlasts_other_boards_and_is_checked(void **state) {
     remove(PATH);
     double seconds = 1e-3;
     do assert_int_equal(count_boards(boards, 2, seconds *= 1.5, &count), EFIL_OUT_OF_TIME);
-    while (byte_at(VERSION_AT, SEEK_SET, 0) != '2');
+    while (byte_at(VERSION_AT, SEEK_SET, 0) != '3');
     const long damaged[] = {VERSION_AT + 2, VERSION_AT + 30, -1000, -1};
     for (int i = 0; i < 4; i++) {
         int origin = damaged[i] < 0 ? SEEK_END : SEEK_SET;
@@ -150,10 +153,108 @@ static void a_snapshot_outlasts_other_boards_and_is_checked(void **state) {
     for (int i = 0; i < 2; i++) efil_board_free(boards[i]);
 }
 
+/* It is always due, and keeps the bookmark of one turn. */
+typedef struct keeper {
+    efil_bookmark bookmark;
+    size_t turns, kept_turn;
+    efil_bytes kept;
+} keeper;
+
+static void keep(efil_bookmark *bookmark, efil_span place) {
+    keeper *keeping = (keeper *)bookmark;
+    if (keeping->turns++ == keeping->kept_turn)
+        assert_ok(efil_bytes_append(&keeping->kept, place.data, place.size, test_job()));
+}
+
+typedef efil_status part_counter(void *context, bool resumed, efil_bookmark *bookmark, efil_natural *count);
+
+static void assert_counts(part_counter *counter, void *context, keeper *keeping, const char *expected) {
+    efil_natural count = {0};
+    efil_bytes text = {0};
+    keeping->bookmark.leave = keep;
+    keeping->bookmark.left = -INFINITY;
+    assert_ok(counter(context, keeping->bookmark.saved.size, &keeping->bookmark, &count));
+    assert_ok(efil_natural_format(&count, &text, test_job()));
+    assert_string_equal(text.data, expected);
+    efil_bytes_free(&text, NULL);
+    efil_natural_free(&count, NULL);
+}
+
+/* Each run starts from a later bookmark of the run before. */
+static void assert_goes_on(part_counter *counter, void *context, const efil_board *board, uint64_t steps) {
+    char *expected;
+    assert_ok(efil_count_ancestors(board, steps, 0, NULL, NULL, &expected, &error));
+    keeper last = {.kept_turn = 3};
+    assert_counts(counter, context, &last, expected);
+    for (int run = 0; run < 3; run++) {
+        keeper next = {.bookmark.saved = efil_span_of(&last.kept), .kept_turn = last.turns / 3};
+        assert_true(last.kept.size);
+        assert_counts(counter, context, &next, expected);
+        efil_bytes_free(&last.kept, NULL);
+        last = next;
+    }
+    efil_bytes_free(&last.kept, NULL);
+    efil_count_free(expected);
+}
+
+/* A resumed run has more memory, and so forks elsewhere. */
+static efil_status eliminate(void *context, bool resumed, efil_bookmark *bookmark, efil_natural *count) {
+    const efil_elimination *elimination = context;
+    efil_eliminator *eliminator = efil_eliminator_new(test_job());
+    efil_status status = efil_eliminate_exactly(eliminator, &elimination->schedule, NULL, 0, 0,
+                                                resumed ? 1 << 17 : 0, bookmark, test_job(), count);
+    efil_eliminator_free(eliminator, NULL);
+    return status;
+}
+
+static void an_elimination_goes_on_from_a_bookmark(void **state) {
+    (void)state;
+    efil_board *board = aged_soup(&(efil_random){3}, 5, 6, 2, NULL, EFIL_BOUNDED);
+    efil_elimination elimination = {0};
+    assert_ok(efil_elimination_start(&elimination, &(efil_count_question){.board = board, .steps = 2}, 0,
+                                     test_job()));
+    assert_goes_on(eliminate, &elimination, board, 2);
+    efil_elimination_free(&elimination, NULL);
+    efil_board_free(board);
+}
+
+/* The graph and the lists take up each other's bookmarks. */
+static efil_status trace_starts(void *context, bool resumed, efil_bookmark *bookmark, efil_natural *count) {
+    const efil_layout *layout = context;
+    efil_job *job = test_job();
+    uint64_t place[2] = {0};
+    efil_span saved;
+    EFIL_TRY(efil_count_open_bookmark(bookmark, sizeof place, job, count, &saved));
+    if (resumed) memcpy(place, saved.data, sizeof place);
+    efil_cursor cursor = {bookmark, 0};
+    if (resumed && place[1] % 2)
+        return efil_count_start_by_start(layout, place[1], UINT64_MAX, &cursor, job, count);
+    efil_trace trace;
+    efil_status status = efil_trace_init(&trace, &layout->lattice, &layout->strips, 0, job);
+    if (status == EFIL_OK) status = efil_trace_add(&trace, place[1], UINT64_MAX, &cursor, 0, job, count);
+    efil_trace_free(&trace, job);
+    return status;
+}
+
+static void a_torus_goes_on_from_a_bookmark(void **state) {
+    (void)state;
+    efil_board *board = random_board(&(efil_random){0}, 5, 6, 0, NULL, EFIL_TORUS);
+    efil_problem problem;
+    efil_layout layout;
+    assert_ok(efil_problem_of_board(&problem, board, 0, test_job()));
+    assert_ok(efil_layout_start(&layout, &problem, test_job()));
+    assert_goes_on(trace_starts, &layout, board, 1);
+    efil_layout_free(&layout, NULL);
+    efil_problem_free(&problem, NULL);
+    efil_board_free(board);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         in_new_folder(tables_add_up),
         in_new_folder(lists_add_up),
+        cmocka_unit_test(an_elimination_goes_on_from_a_bookmark),
+        cmocka_unit_test(a_torus_goes_on_from_a_bookmark),
         in_new_folder(a_snapshot_outlasts_other_boards_and_is_checked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

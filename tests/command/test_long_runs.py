@@ -131,13 +131,27 @@ class Checkpoints(LongRunTest):
         self.write("long.txt", "1200 8\n" + ("." * 8 + "\n") * 1200)
         arguments = ["count", "long.txt", "--threads", 1, "--checkpoint", "saved"]
         process = self.start(*COMMAND, *arguments)
-        while not (self.saved.exists() and self.saved.read_bytes().startswith(b"efil checkpoint 2\n")):
+        while not (self.saved.exists() and self.saved.read_bytes().startswith(b"efil checkpoint 3\n")):
             self.assertIsNone(process.poll())
             time.sleep(0.01)
         process.kill()
         process.wait()
         self.assertEqual([(job.parts, job.finished) for job in read_jobs(self.saved)], [(1, [])])
         self.assertEqual(self.efil(*arguments), self.efil("count", "long.txt"))
+
+    def test_a_stopped_sweep_says_that_it_is_saved(self):
+        self.write("long.txt", "9000 8\n" + ("." * 8 + "\n") * 9000)
+        seconds = 0.05
+        while not (self.saved.exists() and self.saved.read_bytes().startswith(b"efil checkpoint 3\n")):
+            seconds *= 2
+            errors = self.run_efil("count", "long.txt", "--checkpoint", "saved", "--time", seconds, status=3).stderr
+        self.assertIn("saved holds the work so far", errors)
+
+    def test_version_2_still_resumes(self):
+        shutil.copy(ROOT / "tests" / "data" / "empty-4x3000.checkpoint", self.saved)
+        self.assertTrue(self.saved.read_bytes().startswith(b"efil checkpoint 2\n"))
+        board = "3000 4\n" + "....\n" * 3000
+        self.assertEqual(self.efil("count", "--checkpoint", "saved", stdin=board), self.efil("count", stdin=board))
 
     def test_version_1_still_resumes(self):
         shutil.copy(ROOT / "tests" / "data" / "empty-7x7-torus.checkpoint", self.saved)
@@ -184,6 +198,11 @@ class Cluster(LongRunTest):
     def test_counts_agree(self):
         self.write("cases.gz", gzip.compress((self.folder / "cases.in").read_bytes()))
         self.assert_ranks_agree("count", "cases.gz")
+
+    def test_ranks_share_a_sweep(self):
+        self.write("empty.txt", "11 11\n" + ("." * 11 + "\n") * 11)
+        process = self.start(*on_ranks(2), "count", "empty.txt", "--plane", "--margin", 0, "--memory", "10M")
+        self.assertEqual(self.finish(process)[0], "5530201631127973447\n")
 
     def test_batches_agree(self):
         self.assert_ranks_agree(*self.write_batch())

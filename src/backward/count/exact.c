@@ -195,10 +195,12 @@ static efil_status follow_plan(void *context, const efil_bytes *written, efil_jo
     return EFIL_OK;
 }
 
-/* Counts with the pins, or else the cells that are cut, fixed to the bits of `values`. */
-static efil_status count_fixed(const counter *counting, uint64_t values, efil_snapshot *snapshot,
-                               efil_peers *peers, efil_job *job, efil_natural *count) {
+/* Counts with the pins, or else the cells that are cut, fixed to the bits of the cursor's values. If the
+ * lattice closes, the starts before `low` are left out. */
+static efil_status count_fixed(const counter *counting, const efil_cursor *cursor, uint64_t low,
+                               efil_job *job, efil_natural *count) {
     efil_lattice lattice;
+    uint64_t values = cursor->values;
     EFIL_TRY(efil_lattice_copy(&counting->layout->lattice, job, &lattice));
     for (; lattice.pin_count; values >>= 1) efil_lattice_fix(&lattice, lattice.pins[0], values & 1);
     for (uint64_t cells = counting->chosen->cut; cells; cells &= cells - 1, values >>= 1) {
@@ -209,9 +211,19 @@ static efil_status count_fixed(const counter *counting, uint64_t values, efil_sn
     efil_trace trace = {0};
     efil_status status = lattice.closes
                              ? efil_trace_init(&trace, &lattice, &counting->layout->strips, 0, job)
-                             : efil_count_lists(&lattice, counting->layout, snapshot, peers, job, count);
-    if (status == EFIL_OK && lattice.closes) status = efil_trace_add(&trace, 0, UINT64_MAX, 0, job, count);
+                             : efil_count_lists(&lattice, counting->layout, NULL, NULL, job, count);
+    if (status == EFIL_OK && lattice.closes)
+        status = efil_trace_add(&trace, low, UINT64_MAX, cursor, 0, job, count);
     efil_trace_free(&trace, job);
+    efil_release(job, lattice.lines);
+    return status;
+}
+
+static efil_status count_by_lists(const efil_layout *layout, efil_snapshot *snapshot, efil_peers *peers,
+                                  efil_job *job, efil_natural *count) {
+    efil_lattice lattice;
+    EFIL_TRY(efil_lattice_copy(&layout->lattice, job, &lattice));
+    efil_status status = efil_count_lists(&lattice, layout, snapshot, peers, job, count);
     efil_release(job, lattice.lines);
     return status;
 }
@@ -237,30 +249,37 @@ static efil_status count_lone_sweep(const counter *counting, efil_peers *peers, 
     if (status == EFIL_OK)
         status = kind == EFIL_SNAPSHOT_OF_TABLES
                      ? efil_count_dense(&layout->lattice, snapshot, peers, job, count)
-                 : kind == EFIL_SNAPSHOT_OF_LISTS ? count_fixed(counting, 0, snapshot, peers, job, count)
+                 : kind == EFIL_SNAPSHOT_OF_LISTS ? count_by_lists(layout, snapshot, peers, job, count)
                                                   : efil_snapshot_refuse(&opened);
     efil_snapshot_close(&opened);
     return status;
 }
 
-static efil_status count_part(const counter *counting, uint64_t part, int worker, efil_job *job,
-                              efil_natural *count) {
-    if (!counting->layout) return efil_elimination_add_part(&counting->elimination, part, worker, job, count);
+static efil_status count_part(const counter *counting, uint64_t part, int worker, efil_bookmark *bookmark,
+                              efil_job *job, efil_natural *count) {
+    if (!counting->layout)
+        return efil_elimination_add_part(&counting->elimination, part, worker, bookmark, job, count);
     const efil_lattice *lattice = &counting->layout->lattice;
     const plan *chosen = counting->chosen;
     assert(part < chosen->parts);
     if (counting->layout->has_no_parents) return EFIL_OK;
     if (counting->is_lone_sweep) return count_lone_sweep(counting, NULL, job, count);
+    uint64_t place[] = {part, is_cut_by_starts(lattice) ? chosen->first_starts[part] : 0}, *low = &place[1];
+    efil_span saved;
+    EFIL_TRY(efil_count_open_bookmark(bookmark, sizeof place, job, count, &saved));
+    if (saved.size) memcpy(place, saved.data, sizeof place);
+    efil_cursor cursor = {bookmark, place[0]};
     if (is_cut_by_starts(lattice)) {
-        uint64_t low = chosen->first_starts[part],
-                 high = part + 1 < chosen->parts ? chosen->first_starts[part + 1] - 1 : UINT64_MAX;
+        uint64_t high = part + 1 < chosen->parts ? chosen->first_starts[part + 1] - 1 : UINT64_MAX;
         return counting->trace.graph.layers
-                   ? efil_trace_add(&counting->trace, low, high, worker, job, count)
-                   : efil_count_start_by_start(counting->layout, low, high, job, count);
+                   ? efil_trace_add(&counting->trace, *low, high, &cursor, worker, job, count)
+                   : efil_count_start_by_start(counting->layout, *low, high, &cursor, job, count);
     }
     int bits = lattice->pin_count + __builtin_popcountll(chosen->cut);
-    for (uint64_t values = part; values >> bits == 0; values += chosen->parts)
-        EFIL_TRY(count_fixed(counting, values, NULL, NULL, job, count));
+    for (; cursor.values >> bits == 0; cursor.values += chosen->parts, *low = 0) {
+        EFIL_TRY(efil_cursor_reach(&cursor, *low, count, job));
+        EFIL_TRY(count_fixed(counting, &cursor, *low, job, count));
+    }
     return EFIL_OK;
 }
 
@@ -271,9 +290,14 @@ static efil_status write_result(efil_status status, efil_natural *count, efil_jo
     return status;
 }
 
-static efil_status solve_part(void *context, uint64_t part, int worker, efil_job *job, efil_bytes *result) {
+static efil_status solve_from(void *context, uint64_t part, int worker, efil_bookmark *bookmark,
+                              efil_job *job, efil_bytes *result) {
     efil_natural count = {0};
-    return write_result(count_part(context, part, worker, job, &count), &count, job, result);
+    return write_result(count_part(context, part, worker, bookmark, job, &count), &count, job, result);
+}
+
+static efil_status solve_part(void *context, uint64_t part, int worker, efil_job *job, efil_bytes *result) {
+    return solve_from(context, part, worker, NULL, job, result);
 }
 
 /* A sweep that would not fit on one rank is forecast to be long. */
@@ -312,6 +336,7 @@ static efil_parts parts_of(counter *counting) {
                         .plan = make_plan,
                         .prepare = follow_plan,
                         .solve = solve_part,
+                        .solve_from = solve_from,
                         .collect = collect_part,
                         .forget = forget_plan,
                         .wants_peers = wants_peers,

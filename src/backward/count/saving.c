@@ -19,6 +19,27 @@ efil_status efil_natural_restore(efil_natural *number, const efil_lattice *latti
     return EFIL_OK;
 }
 
+efil_status efil_count_leave_bookmark(efil_bookmark *bookmark, const void *place, size_t size,
+                                      const efil_natural *sum, efil_job *job) {
+    efil_bytes packed = {0};
+    efil_status status = efil_pack_string(&packed, (efil_span){place, size, false}, job);
+    if (status == EFIL_OK) status = efil_bytes_append(&packed, sum->limbs, efil_natural_bytes(sum), job);
+    if (status == EFIL_OK) bookmark->leave(bookmark, efil_span_of(&packed));
+    efil_bytes_free(&packed, job);
+    return status;
+}
+
+efil_status efil_count_open_bookmark(const efil_bookmark *bookmark, size_t unit, efil_job *job,
+                                     efil_natural *sum, efil_span *place) {
+    *place = (efil_span){0};
+    if (!bookmark || !bookmark->saved.size) return EFIL_OK;
+    efil_span saved = bookmark->saved;
+    *place = efil_unpack_string(&saved);
+    if (saved.overrun || !place->size || place->size % unit || saved.size % sizeof(mp_limb_t))
+        return efil_fail(job, EFIL_BAD_INPUT, "a saved bookmark does not fit this count");
+    return efil_natural_add_bytes(sum, saved.data, saved.size, job);
+}
+
 typedef struct addition {
     efil_natural *sum;
     efil_job *job;

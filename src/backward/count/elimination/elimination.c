@@ -17,7 +17,7 @@ typedef struct header {
 enum { MARK = 2 };
 
 /* Parts are very uneven, so each solver gets many, unless they would then be shorter than the least seconds.
- * A stop loses the parts under way, so those of a saved count are made short even if that repeats work. */
+ * Those of a saved count are made short even if that repeats work, since bookmarks can be far apart. */
 enum { PARTS_PER_SOLVER = 32, BYTES_PER_WORKER = 1 << 24 };
 static const double LEAST_PART_SECONDS = 0.1, LONGEST_SAVED_PART = 2;
 /* A cut must shorten the count by this much, if there are solvers to share it, or else cost next to nothing.
@@ -123,9 +123,10 @@ efil_status efil_elimination_follow(efil_elimination *elimination, const efil_co
 }
 
 efil_status efil_elimination_add_part(const efil_elimination *elimination, uint64_t part, int worker,
-                                      efil_job *job, efil_natural *total) {
+                                      efil_bookmark *bookmark, efil_job *job, efil_natural *total) {
     return efil_eliminate_exactly(elimination->eliminators[worker], &elimination->schedule, elimination->cut,
-                                  elimination->cut_count, part, elimination->memory_each, job, total);
+                                  elimination->cut_count, part, elimination->memory_each, bookmark, job,
+                                  total);
 }
 
 void efil_elimination_free(efil_elimination *elimination, efil_job *job) {

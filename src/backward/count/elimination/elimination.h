@@ -30,7 +30,7 @@ bool efil_is_elimination_plan(const efil_bytes *plan);
 efil_status efil_elimination_follow(efil_elimination *elimination, const efil_count_question *question,
                                     const efil_bytes *plan, efil_job *job, uint64_t *parts, int *workers);
 efil_status efil_elimination_add_part(const efil_elimination *elimination, uint64_t part, int worker,
-                                      efil_job *job, efil_natural *total);
+                                      efil_bookmark *bookmark, efil_job *job, efil_natural *total);
 void efil_elimination_free(efil_elimination *elimination, efil_job *job);
 
 #endif

@@ -12,15 +12,23 @@
  * doubling, and the halves that are set aside need more. A step on the most states takes a fifth of a second,
  * between looks at the clock. */
 enum { MEMORY_PER_LIST = 16, FEWEST_STATES = 256, MOST_STATES = 1 << 24 };
+/* Shorter lists merge less, but bring bookmarks closer together. */
+enum { MOST_STATES_IF_SAVED = 1 << 22 };
 /* When a forecast's sample dies out, the states that it stood for are taken to dwindle by this each step. */
 static const double DWINDLING = 0.97;
 /* The bits by which a frontier's states may exceed what the entropies of its variables add up to. */
 static const double ENTROPY_SLACK = 2;
 
+/* A list is halved before a step, at the first state of the upper half. The forks that lead to the list in
+ * hand make a bookmark: all that lies below an upper half has been counted. */
+typedef struct fork_taken {
+    uint64_t step, upper, state[EFIL_STATE_WORDS];
+} fork_taken;
+
 /* Half a list, set aside before a step. */
 typedef struct waiting {
     struct waiting *next;
-    size_t step, bytes;
+    size_t fork, bytes;
     double share; /* of the work */
     efil_states states;
     uint64_t words[];
@@ -33,6 +41,8 @@ struct efil_eliminator {
     size_t allowed_capacity;
     waiting *stack;
     size_t stack_bytes;
+    fork_taken *forks;
+    size_t fork_count, fork_capacity;
 };
 
 efil_eliminator *efil_eliminator_new(efil_job *job) { return efil_alloc(job, 1, sizeof(efil_eliminator)); }
@@ -51,6 +61,7 @@ void efil_eliminator_free(efil_eliminator *eliminator, efil_job *job) {
     efil_release(job, eliminator->next.words);
     efil_release(job, eliminator->spare.words);
     efil_release(job, eliminator->allowed);
+    efil_release(job, eliminator->forks);
     efil_release(job, eliminator);
 }
 
@@ -116,82 +127,142 @@ static efil_status advance(efil_eliminator *self, const efil_schedule *schedule,
 
 /* ---- Every state ---- */
 
-static bool holds(const efil_states *states, size_t index, int slot) {
-    return efil_state_record(states, index)[slot / 64] >> slot % 64 & 1;
+static bool holds(const uint64_t *state, int slot) { return state[slot / 64] >> slot % 64 & 1; }
+
+/* The slot of the most significant variable in which two states differ before a step; -1 if there is none. */
+static int parting_slot(const efil_schedule *schedule, size_t step, const uint64_t *a, const uint64_t *b) {
+    size_t best = SIZE_MAX;
+    for (size_t i = 0; i < step; i++)
+        if (schedule->steps[i].last >= step &&
+            holds(a, schedule->steps[i].slot) != holds(b, schedule->steps[i].slot) &&
+            (best == SIZE_MAX || efil_schedule_outranks(schedule, i, best)))
+            best = i;
+    return best == SIZE_MAX ? -1 : schedule->steps[best].slot;
 }
 
 /* Where the most significant variable changes, within the middle half of the list. The two sides could not
  * have merged until it leaves. */
-static size_t find_parting(const efil_states *states, const efil_schedule *schedule, size_t step) {
-    size_t low = states->count / 4, high = states->count - 1 - low, best = SIZE_MAX;
-    for (size_t i = 0; i < step; i++)
-        if (schedule->steps[i].last >= step &&
-            holds(states, low, schedule->steps[i].slot) != holds(states, high, schedule->steps[i].slot) &&
-            (best == SIZE_MAX || efil_schedule_outranks(schedule, i, best)))
-            best = i;
-    assert(best != SIZE_MAX);
+static const uint64_t *find_parting(const efil_states *states, const efil_schedule *schedule, size_t step) {
+    size_t low = states->count / 4, high = states->count - 1 - low;
+    int slot = parting_slot(schedule, step, efil_state_record(states, low), efil_state_record(states, high));
+    assert(slot >= 0);
     while (low + 1 < high) {
         size_t middle = (low + high) / 2;
-        *(holds(states, middle, schedule->steps[best].slot) ? &high : &low) = middle;
+        *(holds(efil_state_record(states, middle), slot) ? &high : &low) = middle;
     }
-    return high;
+    return efil_state_record(states, high);
 }
 
-static efil_status set_aside(efil_eliminator *self, const efil_schedule *schedule, size_t step, double *share,
-                             efil_job *job) {
+static size_t states_below(const efil_states *states, const efil_schedule *schedule, const fork_taken *fork) {
+    size_t below = 0;
+    for (size_t left = states->count; left; left /= 2) {
+        int slot = parting_slot(schedule, (size_t)fork->step, efil_state_record(states, below + left / 2),
+                                fork->state);
+        below += slot >= 0 && holds(fork->state, slot) ? left - left / 2 : 0;
+    }
+    return below;
+}
+
+typedef struct exact_sweep {
+    efil_eliminator *self;
+    const efil_schedule *schedule;
+    efil_span retraced; /* the forks of a bookmark that are still ahead */
+    size_t step;
+    double done, share; /* of the work: what is finished, and what the list in hand stands for */
+    efil_job *job;
+} exact_sweep;
+
+/* Goes on with one half. If that is the lower, the upper is set aside. */
+static efil_status take_fork(exact_sweep *sweeping, fork_taken fork) {
+    efil_eliminator *self = sweeping->self;
     efil_states *now = &self->now;
-    size_t kept = find_parting(now, schedule, step),
-           bytes = (now->count - kept) * efil_record_words(now) * sizeof *now->words;
-    waiting *half = efil_alloc(job, 1, sizeof *half + bytes);
-    if (!half) return efil_failure(job);
-    *half = (waiting){self->stack, step, bytes, *share /= 2, *now};
-    half->states.count -= kept;
-    memcpy(half->words, efil_state_record(now, kept), bytes);
-    now->count = kept;
+    EFIL_TRY(EFIL_RESERVE(self->forks, self->fork_capacity, self->fork_count + 1, sweeping->job));
+    self->forks[self->fork_count++] = fork;
+    size_t lower = states_below(now, sweeping->schedule, &fork),
+           bytes = (now->count - lower) * efil_record_words(now) * sizeof *now->words;
+    sweeping->share /= 2;
+    if (fork.upper) {
+        memmove(now->words, efil_state_record(now, lower), bytes);
+        now->count -= lower;
+        sweeping->done += sweeping->share;
+        return EFIL_OK;
+    }
+    waiting *half = efil_alloc(sweeping->job, 1, sizeof *half + bytes);
+    if (!half) return efil_failure(sweeping->job);
+    *half = (waiting){self->stack, self->fork_count - 1, bytes, sweeping->share, *now};
+    half->states.count -= lower;
+    memcpy(half->words, efil_state_record(now, lower), bytes);
+    now->count = lower;
     self->stack = half;
     self->stack_bytes += bytes;
     return EFIL_OK;
 }
 
-static efil_status take_up(efil_eliminator *self, size_t *step, double *share, efil_job *job) {
+static efil_status take_up(exact_sweep *sweeping) {
+    efil_eliminator *self = sweeping->self;
     const waiting *half = self->stack;
     efil_states *now = &self->now;
-    EFIL_TRY(make_room(now, half->states.count, half->states.limbs, job));
+    EFIL_TRY(make_room(now, half->states.count, half->states.limbs, sweeping->job));
     memcpy(now->words, half->words, half->bytes);
     *now = (efil_states){now->words, half->states.count, now->capacity, half->states.limbs, half->states.top};
-    *step = half->step;
-    *share = half->share;
-    pop(self, job);
+    self->forks[half->fork].upper = true;
+    self->fork_count = half->fork + 1;
+    sweeping->step = (size_t)self->forks[half->fork].step;
+    sweeping->share = half->share;
+    sweeping->retraced.size = 0;
+    pop(self, sweeping->job);
     return EFIL_OK;
 }
 
-static bool is_too_long(const efil_eliminator *self, size_t memory) {
+static bool is_too_long(const efil_eliminator *self, size_t memory, size_t most) {
     size_t left = memory > self->stack_bytes ? memory - self->stack_bytes : 0,
            fitting = left / MEMORY_PER_LIST / sizeof(uint64_t) / efil_record_words(&self->now);
-    return self->now.count > efil_max((size_t)FEWEST_STATES, efil_min(fitting, (size_t)MOST_STATES));
+    return self->now.count > efil_max((size_t)FEWEST_STATES, efil_min(fitting, most));
+}
+
+/* Takes the forks that come before this step: a bookmark's, and after the last of those, any that are needed.
+ */
+static efil_status take_forks(exact_sweep *sweeping, size_t memory, size_t most) {
+    fork_taken fork;
+    while (sweeping->retraced.size) {
+        memcpy(&fork, sweeping->retraced.data, sizeof fork);
+        if (fork.step != sweeping->step) return EFIL_OK;
+        efil_unpack_bytes(&sweeping->retraced, sizeof fork);
+        EFIL_TRY(take_fork(sweeping, fork));
+    }
+    while (is_too_long(sweeping->self, memory, most)) {
+        const uint64_t *state = find_parting(&sweeping->self->now, sweeping->schedule, sweeping->step);
+        EFIL_TRY(take_fork(sweeping, (fork_taken){sweeping->step, false, {state[0], state[1]}}));
+    }
+    return EFIL_OK;
 }
 
 efil_status efil_eliminate_exactly(efil_eliminator *eliminator, const efil_schedule *schedule,
                                    const uint32_t *cut, size_t cut_count, uint64_t values, size_t memory,
-                                   efil_job *job, efil_natural *total) {
+                                   efil_bookmark *bookmark, efil_job *job, efil_natural *total) {
     const efil_states *now = &eliminator->now;
+    exact_sweep sweeping = {eliminator, schedule, .share = 1, .job = job};
+    EFIL_TRY(efil_count_open_bookmark(bookmark, sizeof(fork_taken), job, total, &sweeping.retraced));
     EFIL_TRY(start(eliminator, schedule, job));
-    double done = 0, share = 1;
-    for (size_t step = 0;;) {
-        for (; step < schedule->network->variable_count && now->count; step++) {
-            while (is_too_long(eliminator, memory))
-                EFIL_TRY(set_aside(eliminator, schedule, step, &share, job));
+    eliminator->fork_count = 0;
+    for (;;) {
+        for (; sweeping.step < schedule->network->variable_count && now->count; sweeping.step++) {
+            EFIL_TRY(take_forks(&sweeping, memory, bookmark ? MOST_STATES_IF_SAVED : MOST_STATES));
             int allowed = EFIL_EITHER_VALUE;
             for (size_t i = 0; i < cut_count; i++)
-                if (cut[i] == step) allowed = 1 << (values >> i & 1);
-            EFIL_TRY(advance(eliminator, schedule, step, allowed, job));
+                if (cut[i] == sweeping.step) allowed = 1 << (values >> i & 1);
+            if (now->count) EFIL_TRY(advance(eliminator, schedule, sweeping.step, allowed, job));
         }
         assert(now->count <= 1);
         for (size_t i = 0; i < now->count * now->limbs; i++)
             EFIL_TRY(efil_natural_add_shifted(total, now->words[EFIL_STATE_WORDS + i], 64 * i, job));
         if (!eliminator->stack) return EFIL_OK;
-        EFIL_TRY(efil_report(job, "counting", done += share));
-        EFIL_TRY(take_up(eliminator, &step, &share, job));
+        sweeping.done += sweeping.share;
+        EFIL_TRY(take_up(&sweeping));
+        if (efil_bookmark_is_due(bookmark))
+            EFIL_TRY(efil_count_leave_bookmark(bookmark, eliminator->forks,
+                                               eliminator->fork_count * sizeof(fork_taken), total, job));
+        EFIL_TRY(efil_report(job, "counting", sweeping.done));
     }
 }
 

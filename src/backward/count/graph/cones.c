@@ -7,8 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Ends that share their predecessors are looked for among so many starts at a time. */
-enum { WINDOW = 256, MOST_COPIES = 1 << (64 - EFIL_MOST_CONE_BITS) };
+enum { MOST_COPIES = 1 << (64 - EFIL_MOST_CONE_BITS) };
 /* How many nodes ahead the next node's record, and then its edges, are fetched. */
 enum { NODES_AHEAD = 16, EDGES_AHEAD = 8 };
 
@@ -162,11 +161,13 @@ static bool have_same_sources(const efil_reversed_edges *edges, uint32_t a, uint
                   count * sizeof *edges->sources) == 0;
 }
 
-static efil_status add_window(const efil_cones *cones, efil_cone_pass *pass, const efil_start *starts,
-                              const uint32_t *copies, size_t count, efil_job *job, efil_natural *total) {
+efil_status efil_cones_add(const efil_cones *cones, efil_cone_pass *pass, const efil_start *starts,
+                           const uint32_t *copies, size_t count, efil_job *job, efil_natural *total) {
     const efil_graph *graph = cones->graph;
     size_t last = graph->layer_count - 1;
-    bool taken[WINDOW] = {0};
+    assert(count <= EFIL_CONE_WINDOW);
+    if (!pass->down.ways) EFIL_TRY(init_pass(pass, graph, job));
+    bool taken[EFIL_CONE_WINDOW] = {0};
     for (size_t first = 0; first < count; first++) {
         if (taken[first]) continue;
         for (size_t i = first, all_copies = 0; i < count && all_copies + copies[i] <= MOST_COPIES; i++) {
@@ -188,14 +189,5 @@ static efil_status add_window(const efil_cones *cones, efil_cone_pass *pass, con
         EFIL_TRY(efil_natural_add_shifted(total, paths, 0, job));
         EFIL_TRY(efil_check(job));
     }
-    return EFIL_OK;
-}
-
-efil_status efil_cones_add(const efil_cones *cones, efil_cone_pass *pass, const efil_start *starts,
-                           const uint32_t *copies, size_t count, efil_job *job, efil_natural *total) {
-    if (!pass->down.ways) EFIL_TRY(init_pass(pass, cones->graph, job));
-    for (size_t first = 0; first < count; first += WINDOW)
-        EFIL_TRY(add_window(cones, pass, starts + first, copies + first,
-                            efil_min(count - first, (size_t)WINDOW), job, total));
     return EFIL_OK;
 }

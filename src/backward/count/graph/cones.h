@@ -14,6 +14,9 @@
 /* On a longer lattice the cones fill it anyway. Ways must leave room in a word for the starts' copies. */
 enum { EFIL_MOST_CONE_LAYERS = 40, EFIL_MOST_CONE_BITS = 52 };
 
+/* Ends that share their predecessors are looked for among so many starts at a time. */
+enum { EFIL_CONE_WINDOW = 256 };
+
 /* The edges from one layer to the next, by their target. */
 typedef struct efil_reversed_edges {
     uint32_t *starts, *sources;
@@ -51,7 +54,7 @@ static inline size_t efil_cone_pass_bytes(const efil_graph *graph) {
 }
 void efil_cone_pass_free(efil_cone_pass *pass, efil_job *job);
 
-/* Adds the closed paths of so many starts, which are in order, each times its copies. */
+/* Adds the closed paths of up to a window of starts, which are in order, each times its copies. */
 efil_status efil_cones_add(const efil_cones *cones, efil_cone_pass *pass, const efil_start *starts,
                            const uint32_t *copies, size_t count, efil_job *job, efil_natural *total);
 

@@ -160,18 +160,21 @@ static size_t starts_below(const efil_trace *trace, uint64_t state) {
     return below;
 }
 
-efil_status efil_trace_add(const efil_trace *trace, uint64_t low, uint64_t high, int worker, efil_job *job,
-                           efil_natural *total) {
+efil_status efil_trace_add(const efil_trace *trace, uint64_t low, uint64_t high, const efil_cursor *cursor,
+                           int worker, efil_job *job, efil_natural *total) {
     size_t next = starts_below(trace, low),
            end = high == UINT64_MAX ? trace->start_count : starts_below(trace, high + 1);
-    if (trace->cones.graph)
-        return efil_cones_add(&trace->cones, &trace->cone_passes[worker], trace->starts + next,
-                              trace->copies + next, end - next, job, total);
-    efil_backpass *pass = &trace->passes[worker];
-    if (!pass->graph)
+    efil_backpass *pass = trace->cones.graph ? NULL : &trace->passes[worker];
+    if (pass && !pass->graph)
         EFIL_TRY(efil_backpass_init(pass, &trace->graph, trace->digits, trace->digit_bits, job));
-    for (; next < end; next += EFIL_LANES)
-        EFIL_TRY(add_batch(pass, trace->starts + next, trace->copies + next,
-                           efil_min(end - next, (size_t)EFIL_LANES), job, total));
+    for (size_t size; next < end; next += size) {
+        const efil_start *starts = trace->starts + next;
+        const uint32_t *copies = trace->copies + next;
+        size = efil_min(end - next, (size_t)(pass ? EFIL_LANES : EFIL_CONE_WINDOW));
+        EFIL_TRY(efil_cursor_reach(cursor, efil_trace_state(trace, next), total, job));
+        EFIL_TRY(pass ? add_batch(pass, starts, copies, size, job, total)
+                      : efil_cones_add(&trace->cones, &trace->cone_passes[worker], starts, copies, size, job,
+                                       total));
+    }
     return EFIL_OK;
 }

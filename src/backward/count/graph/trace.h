@@ -4,6 +4,7 @@
 
 #include "backward/count/graph/backpass.h"
 #include "backward/count/graph/cones.h"
+#include "backward/count/saving.h"
 
 /* Zeroed, it has no graph. */
 typedef struct efil_trace {
@@ -27,8 +28,8 @@ void efil_trace_free(efil_trace *trace, efil_job *job);
 
 /* Adds the paths of the starts whose states are from `low` to `high`, and of those that they stand for. Each
  * of the trace's workers may do so at once. */
-efil_status efil_trace_add(const efil_trace *trace, uint64_t low, uint64_t high, int worker, efil_job *job,
-                           efil_natural *total);
+efil_status efil_trace_add(const efil_trace *trace, uint64_t low, uint64_t high, const efil_cursor *cursor,
+                           int worker, efil_job *job, efil_natural *total);
 
 static inline uint64_t efil_trace_state(const efil_trace *trace, size_t start) {
     return trace->graph.layers[0].nodes[trace->starts[start].first].state;

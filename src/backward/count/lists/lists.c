@@ -333,32 +333,50 @@ static efil_status add_start(const sweep *sweeping, uint64_t start, mp_limb_t co
     return status;
 }
 
-static efil_status add_starts(const sweep *sweeping, const efil_frontier *starts, uint64_t low, uint64_t high,
+/* Those of a layer from `low` to `high`, in order. */
+static efil_status list_starts(const sweep *sweeping, uint64_t low, uint64_t high, efil_sorted *starts) {
+    efil_frontier seeds;
+    efil_status status = efil_frontier_seed(sweeping->sweeper, 0, EFIL_DOWN, false, sweeping->job, &seeds);
+    for (int filling = 0; filling < 2 && status == EFIL_OK; filling++) {
+        size_t count = 0;
+        for (size_t bucket = 0; bucket < EFIL_BUCKETS; bucket++)
+            for (const efil_block *block = seeds.buckets[bucket]; block; block = block->next)
+                for (size_t i = 0; i < block->used; i++) {
+                    uint64_t start = efil_swap_rows(block->words[i]);
+                    if (filling && start >= low && start <= high) starts->entries[count].state = start;
+                    count += start >= low && start <= high;
+                }
+        if (!filling) status = efil_sorted_make_room(starts, count, sweeping->job);
+        if (filling) starts->count = count;
+    }
+    efil_frontier_free(&seeds, sweeping->job);
+    efil_sorted_sort(starts, sweeping->lattice->width);
+    return status;
+}
+
+static efil_status add_starts(const sweep *sweeping, const efil_sorted *starts, const efil_cursor *cursor,
                               efil_natural *total) {
     efil_symmetries symmetries;
     efil_symmetries_find(&symmetries, sweeping->lattice, 0);
-    for (size_t bucket = 0; bucket < EFIL_BUCKETS; bucket++)
-        for (const efil_block *block = starts->buckets[bucket]; block; block = block->next)
-            for (size_t i = 0; i < block->used; i++) {
-                uint64_t start = efil_swap_rows(block->words[i]);
-                uint32_t copies = start >= low && start <= high ? efil_orbit_size(&symmetries, start) : 0;
-                if (copies) EFIL_TRY(add_start(sweeping, start, copies, total));
-            }
+    for (size_t i = 0; i < starts->count; i++) {
+        uint64_t start = starts->entries[i].state;
+        uint32_t copies = efil_orbit_size(&symmetries, start);
+        if (copies) EFIL_TRY(efil_cursor_reach(cursor, start, total, sweeping->job));
+        if (copies) EFIL_TRY(add_start(sweeping, start, copies, total));
+    }
     return EFIL_OK;
 }
 
-efil_status efil_count_start_by_start(const efil_layout *layout, uint64_t low, uint64_t high, efil_job *job,
-                                      efil_natural *total) {
+efil_status efil_count_start_by_start(const efil_layout *layout, uint64_t low, uint64_t high,
+                                      const efil_cursor *cursor, efil_job *job, efil_natural *total) {
     efil_lattice lattice;
     EFIL_TRY(efil_lattice_copy(&layout->lattice, job, &lattice));
     sweep sweeping = {&lattice,           layout, efil_sweeper_new(&lattice, &layout->strips, job),
                       &(efil_natural){0}, job,    .threads = 1};
-    efil_frontier starts = {0};
-    efil_status status = sweeping.sweeper
-                             ? efil_frontier_seed(sweeping.sweeper, 0, EFIL_DOWN, false, job, &starts)
-                             : efil_failure(job);
-    if (status == EFIL_OK) status = add_starts(&sweeping, &starts, low, high, total);
-    efil_frontier_free(&starts, job);
+    efil_sorted starts = {0};
+    efil_status status = sweeping.sweeper ? list_starts(&sweeping, low, high, &starts) : efil_failure(job);
+    if (status == EFIL_OK) status = add_starts(&sweeping, &starts, cursor, total);
+    efil_sorted_free(&starts, job);
     efil_sweeper_free(sweeping.sweeper, job);
     efil_release(job, lattice.lines);
     return status;
