@@ -35,8 +35,6 @@ efil_status efil_engine_trace(const efil_engine_calls *engine, void *state, uint
                               efil_job *job, efil_measurement *samples);
 
 extern const efil_engine_calls efil_dense_engine, efil_tiles_engine, efil_hashlife_engine, efil_auto_engine;
-/* For a tube whose pattern has reached the sides. */
-extern const efil_engine_calls efil_tube_engine;
 /* For finite grids, by efil_engine: each uses that engine for as long as it can. */
 extern const efil_engine_calls efil_finite_engines[];
 

@@ -23,7 +23,7 @@ enum {
 
 typedef struct finite {
     efil_board *board;
-    efil_board *on_plane; /* the same cells with no edges, while a plane engine runs them */
+    efil_board *copy; /* the cells, while their frame is not the grid: on the plane, or in a cut of a tube */
     const efil_engine_calls *inner;
     void *state;
     bool forced;      /* the plane engine was asked for by name */
@@ -48,33 +48,35 @@ static uint64_t safe_stride(const finite *run, efil_rect box, efil_job *job) {
 
 static efil_status move_to_plane(finite *run, efil_job *job) {
     EFIL_TRY(efil_board_make_sparse(run->board, job));
-    run->on_plane = efil_board_alloc(job);
-    if (!run->on_plane) return efil_failure(job);
-    run->on_plane->rule = run->board->rule;
-    run->on_plane->tree = run->board->tree;
+    run->copy = efil_board_alloc(job);
+    if (!run->copy) return efil_failure(job);
+    run->copy->rule = run->board->rule;
+    run->copy->tree = run->board->tree;
     run->board->tree = NULL;
-    return run->inner->open(run->on_plane, job, &run->state);
+    return run->inner->open(run->copy, job, &run->state);
 }
 
 static efil_status store(void *state, efil_job *job, efil_board *board) {
     finite *run = state;
-    if (!run->on_plane) return run->inner->store(run->state, job, board);
-    EFIL_TRY(run->inner->store(run->state, job, run->on_plane));
-    return efil_board_copy_sparse(run->on_plane, job, board);
+    if (!run->copy) return run->inner->store(run->state, job, board);
+    EFIL_TRY(run->inner->store(run->state, job, run->copy));
+    return efil_board_copy_sparse(run->copy, job, board);
 }
 
 static void close_inner(finite *run, efil_job *job) {
     if (run->state) run->inner->close(run->state, job);
-    efil_board_release(run->on_plane, job);
+    efil_board_release(run->copy, job);
     run->state = NULL;
-    run->on_plane = NULL;
+    run->copy = NULL;
 }
 
 static efil_status move_to_grid(finite *run, efil_job *job) {
-    if (run->on_plane) EFIL_TRY(store(run, job, run->board));
+    if (run->copy) EFIL_TRY(store(run, job, run->board));
     close_inner(run, job);
-    run->inner = efil_topology_is_tube(&run->board->topology) ? &efil_tube_engine : &efil_dense_engine;
-    return run->inner->open(run->board, job, &run->state);
+    run->inner = &efil_dense_engine;
+    if (!efil_topology_is_tube(&run->board->topology)) return run->inner->open(run->board, job, &run->state);
+    run->copy = efil_board_clone(run->board, job);
+    return run->copy ? run->inner->open(run->copy, job, &run->state) : efil_failure(job);
 }
 
 static void close_finite(void *state, efil_job *job) {
@@ -119,7 +121,7 @@ static efil_status live_box(finite *run, efil_job *job, efil_rect *box) {
 }
 
 static efil_status longest_stride(finite *run, efil_job *job, uint64_t *stride) {
-    if (run->on_plane) {
+    if (run->inner != &efil_dense_engine) {
         efil_rect box;
         EFIL_TRY(live_box(run, job, &box));
         *stride = safe_stride(run, box, job);
@@ -131,8 +133,8 @@ static efil_status longest_stride(finite *run, efil_job *job, uint64_t *stride) 
 }
 
 static efil_status look_for_cycle(finite *run, efil_job *job) {
-    efil_board *board = run->on_plane ? run->on_plane : run->board;
-    if (run->inner == &efil_dense_engine)
+    efil_board *board = run->copy ? run->copy : run->board;
+    if (!run->copy)
         return efil_recurrence_look(&run->cycle, run->elapsed, &board->cells, board->frame.left,
                                     board->frame.top, job);
     efil_rect box;
@@ -172,6 +174,27 @@ static efil_status advance(void *state, const efil_int *generations, efil_job *j
     }
 }
 
+static efil_status trace(void *state, uint64_t stride, size_t count, efil_job *job,
+                         efil_measurement *samples) {
+    finite *run = state;
+    for (size_t some; count; count -= some, samples += some) {
+        uint64_t longest;
+        EFIL_TRY(longest_stride(run, job, &longest));
+        some = (size_t)efil_min(longest / stride, (uint64_t)count);
+        run->elapsed += some * stride;
+        EFIL_TRY(some ? efil_engine_trace(run->inner, run->state, stride, some, job, samples)
+                      : efil_trace_by_steps(efil_finite_engines, run, stride, 1, job, samples));
+        some += !some;
+        EFIL_TRY(efil_check(job));
+    }
+    return EFIL_OK;
+}
+
+static void expect(void *state, double generations) {
+    const finite *run = state;
+    if (run->inner->expect) run->inner->expect(run->state, generations);
+}
+
 static efil_status open_auto(efil_board *board, efil_job *job, void **state) {
     return open_finite(board, &efil_auto_engine, job, state);
 }
@@ -188,16 +211,15 @@ static efil_status open_hashlife(efil_board *board, efil_job *job, void **state)
     return open_finite(board, &efil_hashlife_engine, job, state);
 }
 
+#define OPENED_BY(call)                                                                                      \
+    {                                                                                                        \
+        .open = (call), .advance = advance, .measure = measure, .store = store, .close = close_finite,       \
+        .trace = trace, .expect = expect                                                                     \
+    }
+
 const efil_engine_calls efil_finite_engines[] = {
-    [EFIL_ENGINE_AUTO] =
-        {.open = open_auto, .advance = advance, .measure = measure, .store = store, .close = close_finite},
-    [EFIL_ENGINE_DENSE] =
-        {.open = open_dense, .advance = advance, .measure = measure, .store = store, .close = close_finite},
-    [EFIL_ENGINE_TILES] =
-        {.open = open_tiles, .advance = advance, .measure = measure, .store = store, .close = close_finite},
-    [EFIL_ENGINE_HASHLIFE] = {.open = open_hashlife,
-                              .advance = advance,
-                              .measure = measure,
-                              .store = store,
-                              .close = close_finite},
+    [EFIL_ENGINE_AUTO] = OPENED_BY(open_auto),
+    [EFIL_ENGINE_DENSE] = OPENED_BY(open_dense),
+    [EFIL_ENGINE_TILES] = OPENED_BY(open_tiles),
+    [EFIL_ENGINE_HASHLIFE] = OPENED_BY(open_hashlife),
 };

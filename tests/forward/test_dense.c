@@ -1,4 +1,5 @@
 /* Every kernel, thread count and topology of the dense engine, against the cell-by-cell stepper. */
+#include "base/integer.h"
 #include "board/rule.h"
 #include "forward/kernel/circuit.h"
 #include "support/faults.h"
@@ -283,6 +284,64 @@ static void periodic_grids_jump_ahead(void **state) {
     efil_board_free(upright);
 }
 
+/* Takes the board. Single steps go in bands and are measured in the bitmap, so they share no code with this.
+ */
+static void check_trace(efil_board *start, uint64_t stride, size_t count, efil_budget budget) {
+    efil_run *traced = NULL, *stepped = NULL;
+    efil_measurement samples[140];
+    const efil_int one = efil_int_of(1);
+    assert_ok(efil_run_new(copy_of(start), EFIL_ENGINE_AUTO, NULL, &traced, &error));
+    assert_ok(efil_run_new(start, EFIL_ENGINE_DENSE, NULL, &stepped, &error));
+    assert_ok(efil_run_trace(traced, stride, 1, &budget, samples, &error));
+    assert_ok(efil_run_trace(traced, stride, count - 1, &budget, samples + 1, &error));
+    for (size_t i = 0; i < count; i++) {
+        efil_stats wanted;
+        for (uint64_t done = 0; done < stride; done++)
+            assert_ok(efil_run_advance(stepped, &one, NULL, &error));
+        assert_ok(efil_run_measure(stepped, NULL, &wanted, &error));
+        const efil_box box = efil_box_of(samples[i].box);
+        assert_int_equal(samples[i].population, wanted.population.words[0]);
+        assert_memory_equal(&box, &wanted.box, sizeof box);
+    }
+    const efil_board *ours = NULL, *theirs = NULL;
+    assert_ok(efil_run_board(traced, NULL, &ours, &error));
+    assert_ok(efil_run_board(stepped, NULL, &theirs, &error));
+    assert_true(same_cells(ours, theirs));
+    efil_run_free(traced);
+    efil_run_free(stepped);
+}
+
+static efil_simd level_at(uint64_t index) {
+    return efil_simd_available(LEVELS[index % COUNT(LEVELS)]) ? LEVELS[index % COUNT(LEVELS)]
+                                                              : EFIL_SIMD_AUTO;
+}
+
+/* Thin soups leave a few scattered cells, so each edge of the box falls anywhere. */
+static void slabs_are_measured_on_the_way(void **state) {
+    (void)state;
+    efil_random random = {14};
+    for (uint64_t round = 0; round < test_rounds(300); round++) {
+        const int64_t width = 1 + (int64_t)efil_random_below(&random, round % 7 ? 400 : 2500);
+        const int64_t height = 1 + (int64_t)efil_random_below(&random, 90);
+        check_trace(random_board(&random, width, height, round % 4 ? 0.03 : 0.4,
+                                 round % 11 ? NULL : "B013/S2", round % 3 ? EFIL_TORUS : EFIL_BOUNDED),
+                    1 + round % 2 * 2, 9, (efil_budget){.simd = level_at(round)});
+    }
+}
+
+static void tiles_tubes_and_twists_are_measured_on_the_way(void **state) {
+    (void)state;
+    efil_random random = {15};
+    for (uint64_t round = 0; round < test_rounds(5); round++)
+        check_trace(random_board(&random, 4300, 520, round % 2 ? 0.004 : 0.2, NULL,
+                                 round < 3 ? EFIL_TORUS : EFIL_BOUNDED),
+                    3, 30, (efil_budget){.simd = level_at(round), .threads = 2});
+    const char *rules[] = {"B2/S:T0,21", "B2/S:P30,0", "B2/S:K33*,30", "B2/S:P30000,150"};
+    for (size_t i = 0; i < COUNT(rules); i++)
+        check_trace(board_of_rows(".**/**./.*.", rules[i], EFIL_SURFACE_DEFAULT), 2, i < 3 ? 140 : 45,
+                    (efil_budget){0});
+}
+
 static bool cancel(void *context, const efil_progress *progress) {
     (void)context;
     (void)progress;
@@ -316,6 +375,17 @@ static efil_status step_copy(void *context, efil_error *error) {
     return status;
 }
 
+static efil_status trace_copy(void *context, efil_error *error) {
+    efil_board *board;
+    efil_run *run;
+    efil_measurement samples[140];
+    EFIL_TRY(efil_board_copy(context, NULL, &board, error));
+    EFIL_TRY(efil_run_new(board, EFIL_ENGINE_DENSE, NULL, &run, error));
+    efil_status status = efil_run_trace(run, 1, COUNT(samples), NULL, samples, error);
+    efil_run_free(run);
+    return status;
+}
+
 static void failed_allocations_and_threads_are_reported(void **state) {
     (void)state;
     efil_random random = {11};
@@ -326,6 +396,9 @@ static void failed_allocations_and_threads_are_reported(void **state) {
         assert_survives_faults(step_copy, &trials[i]);
         efil_board_free(trials[i].board);
     }
+    efil_board *tube = board_of_rows(".*./..*/***", "B3/S23:T0,9", EFIL_SURFACE_DEFAULT);
+    assert_survives_faults(trace_copy, tube);
+    efil_board_free(tube);
 }
 
 int main(void) {
@@ -344,6 +417,8 @@ int main(void) {
         cmocka_unit_test(the_plane_grows_with_the_pattern),
         cmocka_unit_test(every_engine_meets_the_edges_alike),
         cmocka_unit_test(periodic_grids_jump_ahead),
+        cmocka_unit_test(slabs_are_measured_on_the_way),
+        cmocka_unit_test(tiles_tubes_and_twists_are_measured_on_the_way),
         cmocka_unit_test(a_stopped_step_leaves_the_board_alone),
         cmocka_unit_test(failed_allocations_and_threads_are_reported),
     };

@@ -75,7 +75,7 @@ static void engines_match_the_plain_stepper(void **unused) {
         char rule[EFIL_RULE_TEXT_SIZE];
         int64_t width = 1 + (int64_t)efil_random_below(&random, 110),
                 height = 1 + (int64_t)efil_random_below(&random, 110);
-        random_rule(&random, (int)(seed % 3), false, rule);
+        random_rule(&random, (int)(seed % RULE_FAMILIES), false, rule);
         efil_board *board = random_board(&random, width, height, seed % 2 ? 0.35 : 0.02, rule, EFIL_PLANE);
         if (seed % 9 == 1) add_exceptions(&board->rule, &random);
         efil_budget budget = {.simd = random_simd(&random)};

@@ -1,11 +1,16 @@
-/* The dense engine. It works on the board's own bitmap, which on the plane grows ahead of the pattern.
- * On a finite grid it computes every generation, so finite.c gives it a stride at a time. */
+/* The dense engine. It works on the board's own bitmap, which on the plane or a tube grows ahead of the
+ * pattern. On a finite grid it computes every generation, so finite.c gives it a stride at a time. */
 #include "base/integer.h"
+#include "board/topology.h"
 #include "forward/dense/stepper.h"
 #include "forward/engine.h"
 
+#include <string.h>
+
 /* Generations between looks at the frame on the plane. */
 enum { PLANE_STAGE = 64 };
+/* Generations between cuts of a tube. More step more empty cells, and fewer copy the live ones more often. */
+enum { TUBE_STAGE = 128 };
 /* How much larger than needed the frame may be before it is cut down. */
 enum { SLACK = 256 };
 /* A shorter call is part of a longer run, whose owner reports the progress. */
@@ -14,13 +19,16 @@ enum { LONG_RUN = 4096 };
 typedef struct dense {
     efil_board *board;
     efil_stepper stepper;
+    efil_topology grid; /* that the bitmap is stepped as */
+    efil_rect tube;     /* the whole of it; the board's frame is a cut */
+    uint64_t until_cut; /* generations */
 } dense;
 
 static efil_status open_dense(efil_board *board, efil_job *job, void **state) {
-    EFIL_TRY(efil_board_make_dense(board, job));
+    if (!efil_topology_is_tube(&board->topology)) EFIL_TRY(efil_board_make_dense(board, job));
     dense *engine = efil_alloc(job, 1, sizeof *engine);
     if (!engine) return efil_failure(job);
-    engine->board = board;
+    *engine = (dense){.board = board, .grid = board->topology, .tube = board->frame};
     efil_stepper_init(&engine->stepper, &board->rule);
     *state = engine;
     return EFIL_OK;
@@ -50,25 +58,67 @@ static efil_status make_margin(efil_board *board, int64_t margin, efil_job *job)
     return EFIL_OK;
 }
 
-static efil_status advance(void *state, const efil_int *generations, efil_job *job) {
-    dense *engine = state;
+/* Cuts so far beyond the pattern that nothing reaches the cut before the next is made. */
+static efil_status cut_tube(dense *engine, efil_job *job) {
+    efil_rect box, frame = engine->tube;
+    EFIL_TRY(efil_board_box(engine->board, job, &box));
+    engine->grid = efil_topology_cut(&engine->board->topology, efil_rect_grown(box, TUBE_STAGE + 1), &frame);
+    if (!efil_rect_holds(engine->tube, frame))
+        return efil_fail(job, EFIL_BAD_INPUT,
+                         "the pattern has passed the limit of 2^40 cells along its tube");
+    engine->until_cut = TUBE_STAGE;
+    return efil_board_make_dense_on(engine->board, frame, job);
+}
+
+/* Readies the bitmap and its grid for up to `*stage` generations, and says for how many. */
+static efil_status begin_stage(dense *engine, uint64_t *stage, efil_job *job) {
     efil_board *board = engine->board;
-    if (board->topology.surface != EFIL_PLANE)
-        return efil_stepper_advance(&engine->stepper, &board->topology, &board->cells,
-                                    efil_int_at_most(generations, UINT64_MAX), job);
-    for (efil_int left = *generations; efil_int_sign(&left);) {
-        int64_t stage = (int64_t)efil_int_at_most(&left, PLANE_STAGE);
-        double whole = efil_int_to_double(generations);
-        EFIL_TRY(whole > LONG_RUN ? efil_report(job, "stepping", 1 - efil_int_to_double(&left) / whole)
-                                  : efil_check(job));
-        EFIL_TRY(make_margin(board, stage, job));
-        if (!board->frame.width) break;
-        efil_topology grid = {
+    if (board->topology.surface == EFIL_PLANE) {
+        *stage = efil_min(*stage, (uint64_t)PLANE_STAGE);
+        EFIL_TRY(make_margin(board, (int64_t)*stage, job));
+        engine->grid = (efil_topology){
             .surface = EFIL_BOUNDED, .width = board->frame.width, .height = board->frame.height};
-        EFIL_TRY(efil_stepper_advance(&engine->stepper, &grid, &board->cells, (uint64_t)stage, job));
-        left = efil_int_add_small(&left, -stage);
+    } else if (efil_topology_is_tube(&board->topology)) {
+        if (!engine->until_cut) EFIL_TRY(cut_tube(engine, job));
+        *stage = efil_min(*stage, engine->until_cut);
+        engine->until_cut -= *stage;
     }
     return EFIL_OK;
+}
+
+static efil_status run(dense *engine, const efil_int *generations, efil_log *log, efil_job *job) {
+    efil_board *board = engine->board;
+    const double whole = efil_int_to_double(generations);
+    const bool reports = board->topology.surface == EFIL_PLANE && whole > LONG_RUN && !log;
+    for (efil_int left = *generations; efil_int_sign(&left);) {
+        uint64_t stage = efil_int_at_most(&left, INT64_MAX);
+        EFIL_TRY(begin_stage(engine, &stage, job));
+        if (!board->frame.width) break;
+        if (log) {
+            log->left = board->frame.left;
+            log->top = board->frame.top;
+        }
+        EFIL_TRY(efil_stepper_advance(&engine->stepper, &engine->grid, &board->cells, stage, log, job));
+        left = efil_int_add_small(&left, -(int64_t)stage);
+        if (efil_int_sign(&left))
+            EFIL_TRY(reports ? efil_report(job, "stepping", 1 - efil_int_to_double(&left) / whole)
+                             : efil_check(job));
+    }
+    return EFIL_OK;
+}
+
+static efil_status advance(void *state, const efil_int *generations, efil_job *job) {
+    return run(state, generations, NULL, job);
+}
+
+static efil_status trace(void *state, uint64_t stride, size_t count, efil_job *job,
+                         efil_measurement *samples) {
+    dense *engine = state;
+    if (stride > LONG_RUN || !efil_stepper_can_log(&engine->board->topology))
+        return efil_trace_by_steps(&efil_dense_engine, state, stride, count, job, samples);
+    memset(samples, 0, count * sizeof *samples);
+    const efil_int generations = efil_int_of_unsigned(stride * count);
+    return run(engine, &generations, &(efil_log){.stride = stride, .samples = samples}, job);
 }
 
 static efil_status measure(void *state, efil_job *job, efil_int *population, efil_box *box) {
@@ -89,5 +139,9 @@ static void close_dense(void *state, efil_job *job) {
     efil_release(job, state);
 }
 
-const efil_engine_calls efil_dense_engine = {
-    .open = open_dense, .advance = advance, .measure = measure, .store = store, .close = close_dense};
+const efil_engine_calls efil_dense_engine = {.open = open_dense,
+                                             .advance = advance,
+                                             .measure = measure,
+                                             .store = store,
+                                             .close = close_dense,
+                                             .trace = trace};

@@ -5,6 +5,9 @@
  * x / columns of word y / rows of the vector at (x % columns, y % rows). Stepping needs no shifts. They
  * happen only once a generation, to fill a ring of ghost vectors with the edges of the neighbouring pieces.
  *
+ * A small grid may waste less if it is cut 32 across and twice as often down. Then each half of a word is a
+ * *lane* with a row of pieces of its own, as the whole word is otherwise.
+ *
  * Vectors are stored in lines, which are rows if those are long and columns otherwise. A generation is
  * written over the last, one line to the side, so the slab rocks back and forth in a buffer of its own size.
  */
@@ -15,14 +18,17 @@
 #include "board/bitmap.h"
 #include "forward/kernel/circuit.h"
 
+#include <efil/forward.h>
+
 enum { EFIL_SLAB_MAX_WIDTH = 64 * 64 };
 
 typedef struct efil_slab {
     int64_t width, height;
     bool wraps_x, wraps_y; /* otherwise the cells past that pair of edges are dead */
+    bool halved;
     ptrdiff_t columns, rows;
     bool lines_are_rows;
-    ptrdiff_t lines, length, pitch;  /* in vectors; `length` is even */
+    ptrdiff_t lines, length, pitch;  /* in vectors */
     ptrdiff_t column_step, row_step; /* one of these is the pitch, and the other 1 */
     size_t bytes;
     bool rocked; /* the cells lie one line before where they were loaded */
@@ -44,9 +50,30 @@ EFIL_SIMD_DECLARE(extern const efil_slab_calls, efil_slab_layout);
 typedef void efil_slab_step_function(efil_slab *slab, const efil_circuit *circuit, uint64_t generations);
 EFIL_SIMD_DECLARE(efil_slab_step_function, efil_slab_step);
 
+/* The live cells within `part`, which is not empty. */
+typedef efil_measurement efil_slab_measure_function(const efil_slab *slab, efil_rect part);
+EFIL_SIMD_DECLARE(efil_slab_measure_function, efil_slab_measure);
+
 /* The index of the vector at (0, 0). */
 static inline ptrdiff_t efil_slab_origin(const efil_slab *slab) {
     return (slab->rocked ? 1 : 2) * slab->pitch + 1;
 }
+
+#ifdef EFIL_SIMD_SUFFIX
+#include "base/vector.h"
+
+/* Those bits of every lane. */
+EFIL_INLINE efil_vector efil_slab_bits(const efil_slab *slab, uint64_t bits) {
+    return efil_broadcast(slab->halved ? bits | bits << 32 : bits);
+}
+
+/* Lanes `first` to `end` - 1. */
+EFIL_INLINE efil_vector efil_slab_lanes(const efil_slab *slab, int64_t first, int64_t end) {
+    typedef uint32_t halves __attribute__((vector_size(EFIL_VECTOR_BYTES)));
+    static const uint32_t numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    const halves lanes = (halves)efil_load(numbers) >> !slab->halved;
+    return (efil_vector)(lanes - (uint32_t)first < (uint32_t)(end - first));
+}
+#endif
 
 #endif

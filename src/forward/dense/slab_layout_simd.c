@@ -6,27 +6,42 @@
 #include "forward/dense/slab.h"
 
 #include "base/minmax.h"
-#include "base/vector.h"
+
+#include <assert.h>
 
 /* Shorter rows would spend too much of their time in starting up. */
 enum { SHORTEST_ROW_LINE = 16 };
+/* Three longer columns would crowd the first-level cache. */
+enum { LONGEST_COLUMN_LINE = 64 };
+/* Halving saves little on wider grids, and their tiles are quicker to lay out whole. */
+enum { WIDEST_HALVED = 1024 };
 enum { PREFETCH_ROWS = 2 };
 
-static ptrdiff_t round_up_to_even(ptrdiff_t value) { return value + value % 2; }
-
-static efil_slab shape(int64_t width, int64_t height, bool wraps_x, bool wraps_y) {
-    efil_slab slab = {.width = width, .height = height, .wraps_x = wraps_x, .wraps_y = wraps_y};
-    slab.columns = (ptrdiff_t)((width + 63) / 64);
-    slab.rows = (ptrdiff_t)((height + EFIL_VECTOR_WORDS - 1) / EFIL_VECTOR_WORDS);
-    slab.lines_are_rows = slab.columns >= SHORTEST_ROW_LINE;
-    ptrdiff_t *along = slab.lines_are_rows ? &slab.columns : &slab.rows;
-    slab.length = *along = round_up_to_even(*along);
+static efil_slab shape_with(efil_slab slab, bool halved) {
+    const int across = 64 >> halved, down = EFIL_VECTOR_WORDS << halved;
+    slab.halved = halved;
+    slab.columns = (ptrdiff_t)((slab.width + across - 1) / across);
+    slab.rows = (ptrdiff_t)((slab.height + down - 1) / down);
+    slab.lines_are_rows = slab.columns >= efil_min(slab.rows, (ptrdiff_t)SHORTEST_ROW_LINE) &&
+                          (slab.columns >= slab.rows || slab.rows > LONGEST_COLUMN_LINE);
+    slab.length = slab.lines_are_rows ? slab.columns : slab.rows;
     slab.lines = slab.lines_are_rows ? slab.rows : slab.columns;
     slab.pitch = slab.length + 2;
     slab.column_step = slab.lines_are_rows ? 1 : slab.pitch;
     slab.row_step = slab.lines_are_rows ? slab.pitch : 1;
-    slab.bytes = (size_t)((slab.lines + 3) * slab.pitch) * EFIL_VECTOR_BYTES;
+    /* The kernel reads one vector more after a line of odd length. */
+    slab.bytes = (size_t)((slab.lines + 3) * slab.pitch + 1) * EFIL_VECTOR_BYTES;
     return slab;
+}
+
+/* A generation's work, in vectors. The ghosts cost about half as much as the others. */
+static ptrdiff_t cost(const efil_slab *slab) { return (slab->columns + 1) * (slab->rows + 1); }
+
+static efil_slab shape(int64_t width, int64_t height, bool wraps_x, bool wraps_y) {
+    const efil_slab grid = {.width = width, .height = height, .wraps_x = wraps_x, .wraps_y = wraps_y};
+    const efil_slab whole = shape_with(grid, false), halved = shape_with(grid, true);
+    return width <= WIDEST_HALVED && cost(&halved) < cost(&whole) && halved.bytes <= whole.bytes ? halved
+                                                                                                 : whole;
 }
 
 /* Three of a transposition's six rounds, on eight vectors that stay in registers. */
@@ -89,6 +104,17 @@ static const uint64_t *row_words(const efil_bitmap *from, int64_t x, int64_t y, 
     return spare;
 }
 
+/* The rows of a word's two lanes, one after the other. */
+static const uint64_t *halved_row_words(const efil_slab *slab, const efil_bitmap *from, int64_t x, int64_t y,
+                                        uint64_t *joined) {
+    uint64_t spare[WIDEST_HALVED / 64 + EFIL_VECTOR_WORDS];
+    const size_t bytes = 4 * (size_t)slab->columns;
+    for (size_t half = 0; half < 2; half++, y += slab->rows)
+        memcpy((char *)joined + half * bytes,
+               row_words(from, x, y % from->height, (slab->columns + 1) / 2, spare), bytes);
+    return joined;
+}
+
 /* One row of every piece, with its words still in the bitmap's order. */
 static void gather_row(const efil_slab *slab, const efil_bitmap *from, int64_t left, int64_t top,
                        ptrdiff_t row, efil_vector *words) {
@@ -96,7 +122,9 @@ static void gather_row(const efil_slab *slab, const efil_bitmap *from, int64_t l
     const uint64_t *sources[EFIL_VECTOR_WORDS];
     for (int lane = 0; lane < EFIL_VECTOR_WORDS; lane++)
         sources[lane] =
-            row_words(from, left, (top + lane * slab->rows + row) % from->height, slab->columns, spare[lane]);
+            slab->halved ? halved_row_words(slab, from, left, top + 2 * lane * slab->rows + row, spare[lane])
+                         : row_words(from, left, (top + lane * slab->rows + row) % from->height,
+                                     slab->columns, spare[lane]);
     for (ptrdiff_t i = 0; i < slab->columns; i++) {
         efil_vector vector = {0};
 #pragma GCC unroll 8
@@ -117,6 +145,24 @@ static void scatter_row(const efil_slab *slab, const efil_vector *words, ptrdiff
 #pragma GCC unroll 4
         for (ptrdiff_t i = 0; i < count; i++) target[i] = source[i * EFIL_VECTOR_WORDS];
         if (left + part.width == into->width) target[count - 1] &= efil_bitmap_last_mask(into);
+    }
+}
+
+/* Such a slab is as wide as the bitmap. */
+static void scatter_halved_row(const efil_slab *slab, const efil_vector *words, ptrdiff_t row, efil_rect part,
+                               efil_bitmap *into, int64_t top) {
+    assert(part.width == into->width && slab->width == into->width);
+    const size_t bytes = 4 * (size_t)slab->columns;
+    uint64_t joined[WIDEST_HALVED / 32];
+    for (int word = 0; word < EFIL_VECTOR_WORDS; word++) {
+        for (ptrdiff_t i = 0; i < slab->columns; i++) joined[i] = words[i][word];
+        for (int half = 0; half < 2; half++) {
+            const int64_t y = (2 * word + half) * slab->rows + row - part.top;
+            if (y < 0 || y >= part.height) continue;
+            uint64_t *target = efil_bitmap_row(into, top + y);
+            memcpy(target, (char *)joined + (size_t)half * bytes, bytes);
+            target[into->stride - 1] &= efil_bitmap_last_mask(into);
+        }
     }
 }
 
@@ -180,7 +226,10 @@ static void store(const efil_slab *slab, efil_rect part, efil_bitmap *into, int6
         transpose(matrix);
         for (ptrdiff_t row = 0; row < count; row++) {
             if (columns < 64) join_fields(matrix, columns, row * columns, words);
-            scatter_row(slab, columns == 64 ? matrix : words, first + row, part, into, left, top);
+            if (slab->halved)
+                scatter_halved_row(slab, words, first + row, part, into, top);
+            else
+                scatter_row(slab, columns == 64 ? matrix : words, first + row, part, into, left, top);
         }
     }
 }

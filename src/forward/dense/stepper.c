@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "base/minmax.h"
 #include "base/threads.h"
+#include "board/rect.h"
 #include "board/rule.h"
 #include "board/topology.h"
 #include "forward/dense/band.h"
@@ -40,7 +41,10 @@ typedef struct plan {
     bool in_slabs;
     int64_t across, down; /* the number of tiles or bands */
     size_t bytes_per_slab;
-    atomic_llong next_task[2]; /* by the pass's parity */
+    const efil_log *log;
+    size_t first_sample, sample_count; /* those of the log that fall in this call */
+    efil_measurement *shares;          /* so many for each thread */
+    atomic_llong next_task[2];         /* by the pass's parity */
 } plan;
 
 static int64_t divide_up(int64_t a, int64_t b) { return (a + b - 1) / b; }
@@ -70,10 +74,36 @@ static void step_slab(const plan *work, efil_slab *slab, uint64_t generations) {
         EFIL_SIMD_PICK(efil_slab_step, work->job->budget.simd)(slab, circuit, generations);
 }
 
+static void add_measurement(efil_measurement *sum, efil_measurement more, int64_t dx, int64_t dy) {
+    if (!more.population) return;
+    sum->population += more.population;
+    sum->box = efil_rect_around(sum->box, efil_rect_moved(more.box, dx, dy));
+}
+
+/* Steps a tile from one generation of the log to another. `inside` is its part of the slab, which is at (x,
+ * y). */
+static void step_and_measure(const plan *work, efil_slab *slab, uint64_t now, uint64_t end, efil_rect inside,
+                             int64_t x, int64_t y, int worker) {
+    efil_slab_measure_function *measure = EFIL_SIMD_PICK(efil_slab_measure, work->job->budget.simd);
+    const uint64_t stride = work->log->stride, work_of_each = stride * (slab->bytes / sizeof(uint64_t));
+    efil_measurement *share =
+        work->shares + (size_t)worker * work->sample_count + ((size_t)(now / stride) - work->first_sample);
+    for (uint64_t next = now - now % stride + stride, unchecked = 0; next <= end;
+         now = next, next += stride) {
+        step_slab(work, slab, next - now);
+        add_measurement(share++, measure(slab, inside), x, y);
+        if ((unchecked += work_of_each) < WORK_PER_CHECK) continue;
+        if (efil_check(work->job) != EFIL_OK) return;
+        unchecked = 0;
+    }
+    step_slab(work, slab, end - now);
+}
+
 static void step_tile(const plan *work, int64_t task, uint64_t pass, int worker) {
     const efil_slab_calls *layout = EFIL_SIMD_PICK(efil_slab_layout, work->job->budget.simd);
     const efil_bitmap *from = work->bitmaps[pass % 2];
-    uint64_t generations = work->generations / work->passes + (pass < work->generations % work->passes);
+    const uint64_t each = work->generations / work->passes, longer = work->generations % work->passes;
+    const uint64_t generations = each + (pass < longer);
     bool torus = work->topology->surface == EFIL_TORUS;
     assert(generations <= HALO || work->across * work->down == 1);
     span x = span_of(task % work->across, work->across, from->width, 64, HALO, torus);
@@ -81,8 +111,13 @@ static void step_tile(const plan *work, int64_t task, uint64_t pass, int worker)
     efil_slab slab = layout->shape(x.read_size, y.read_size, x.wraps, y.wraps);
     slab.vectors = (char *)work->stepper->slabs + (size_t)worker * work->bytes_per_slab;
     layout->load(&slab, from, x.read_start, y.read_start);
-    step_slab(work, &slab, generations);
     efil_rect inside = {x.start - x.read_start, y.start - y.read_start, x.size, y.size};
+    if (work->log) {
+        const uint64_t now = work->log->elapsed + pass * each + efil_min(pass, longer);
+        step_and_measure(work, &slab, now, now + generations, inside, x.read_start, y.read_start, worker);
+    } else {
+        step_slab(work, &slab, generations);
+    }
     layout->store(&slab, inside, work->bitmaps[!(pass % 2)], x.start, y.start);
 }
 
@@ -163,26 +198,52 @@ static efil_status make_room(plan *work, int threads) {
                : efil_bitmap_reuse(&stepper->spare, cells->width, cells->height, work->job);
 }
 
+/* Each thread sums its own tiles' measurements, and those sums are then added to the log's. */
+static efil_status run_with_log(plan *work, int threads, efil_log *log) {
+    work->log = log;
+    work->first_sample = (size_t)(log->elapsed / log->stride);
+    work->sample_count = (size_t)((log->elapsed + work->generations) / log->stride) - work->first_sample;
+    const size_t shares = (size_t)threads * work->sample_count;
+    work->shares = efil_alloc(work->job, shares + 1, sizeof *work->shares);
+    if (!work->shares) return efil_failure(work->job);
+    efil_status status = efil_parallel(work->job, threads, run_passes, work);
+    for (size_t thread = 0; thread < (size_t)threads; thread++)
+        for (size_t i = 0; i < work->sample_count; i++)
+            add_measurement(&log->samples[work->first_sample + i],
+                            work->shares[thread * work->sample_count + i], log->left, log->top);
+    efil_release(work->job, work->shares);
+    log->elapsed += work->generations;
+    return status;
+}
+
+static bool suits_slabs(const efil_topology *topology) {
+    return topology->surface == EFIL_BOUNDED || efil_topology_is_plain_torus(topology);
+}
+
+bool efil_stepper_can_log(const efil_topology *topology) {
+    return topology->surface == EFIL_PLANE || suits_slabs(topology);
+}
+
 void efil_stepper_init(efil_stepper *stepper, const efil_rule *rule) {
     efil_rule transposed = efil_rule_transposed(rule);
     *stepper = (efil_stepper){.circuit = efil_circuit_of(rule), .transposed = efil_circuit_of(&transposed)};
 }
 
 efil_status efil_stepper_advance(efil_stepper *stepper, const efil_topology *topology, efil_bitmap *cells,
-                                 uint64_t generations, efil_job *job) {
+                                 uint64_t generations, efil_log *log, efil_job *job) {
+    assert(!log || suits_slabs(topology));
     if (!generations) return EFIL_OK;
     plan work = {.stepper = stepper,
                  .topology = topology,
                  .bitmaps = {cells, &stepper->spare},
                  .job = job,
                  .generations = generations,
-                 .in_slabs = generations >= FEWEST_SLAB_GENERATIONS &&
-                             (topology->surface == EFIL_BOUNDED || efil_topology_is_plain_torus(topology))};
+                 .in_slabs = log || (generations >= FEWEST_SLAB_GENERATIONS && suits_slabs(topology))};
     int threads = useful_threads(&work);
     (work.in_slabs ? plan_tiles : plan_bands)(&work, threads);
     threads = (int)efil_min(threads, work.across * work.down);
     EFIL_TRY(make_room(&work, threads));
-    EFIL_TRY(efil_parallel(job, threads, run_passes, &work));
+    EFIL_TRY(log ? run_with_log(&work, threads, log) : efil_parallel(job, threads, run_passes, &work));
     efil_bitmap result = *work.bitmaps[work.passes % 2];
     *work.bitmaps[work.passes % 2] = *cells;
     *cells = result;

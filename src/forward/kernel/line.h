@@ -16,7 +16,7 @@
 void EFIL_SIMD_NAME(efil_step_line)(const efil_circuit *circuit, const efil_vector *cell, ptrdiff_t across,
                                     efil_vector *to, ptrdiff_t count);
 
-/* The same under a rule of any kind. */
+/* efil_step_line under a rule of any kind. */
 EFIL_INLINE void efil_step_across(efil_circuit_kind kind, const efil_circuit *circuit,
                                   const efil_vector *cell, ptrdiff_t across, efil_vector *to,
                                   ptrdiff_t count) {
@@ -25,11 +25,12 @@ EFIL_INLINE void efil_step_across(efil_circuit_kind kind, const efil_circuit *ci
         return;
     }
     efil_row above = efil_row_across(cell - 1, across), upper = efil_row_across(cell, across);
-    for (ptrdiff_t y = 0; y < count; y += 2) {
-        efil_row lower = efil_row_across(cell + y + 1, across), below = efil_row_across(cell + y + 2, across);
-        efil_two next = efil_step_two(kind, circuit, above, upper, lower, below);
-        to[y] = next.upper;
-        if (y + 1 < count) to[y + 1] = next.lower;
+    for (const efil_vector *const end = cell + count; cell < end; cell += 2, to += 2) {
+        const efil_row lower = efil_row_across(cell + 1, across), below = efil_row_across(cell + 2, across);
+        const efil_two next = efil_step_two(kind, circuit, above, upper, lower, below);
+        to[0] = next.upper;
+        if (cell + 1 == end) break;
+        to[1] = next.lower;
         above = lower;
         upper = below;
     }

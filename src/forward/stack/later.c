@@ -54,7 +54,7 @@ static efil_status step_on_grid(efil_board *board, efil_rect grid, uint64_t gene
     efil_topology bounded = {.surface = EFIL_BOUNDED, .width = grid.width, .height = grid.height};
     efil_stepper stepper;
     efil_stepper_init(&stepper, &board->rule);
-    efil_status status = efil_stepper_advance(&stepper, &bounded, &board->cells, generations, job);
+    efil_status status = efil_stepper_advance(&stepper, &bounded, &board->cells, generations, NULL, job);
     efil_stepper_free(&stepper, job);
     return status == EFIL_OK ? trim(board, job) : status;
 }

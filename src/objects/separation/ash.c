@@ -40,7 +40,7 @@ void efil_separator_free(efil_separator *separator, efil_job *job) {
 }
 
 static efil_status step_later(efil_separator *separator, const efil_topology *grid, efil_job *job) {
-    if (grid) return efil_stepper_advance(&separator->stepper, grid, &separator->later, 1, job);
+    if (grid) return efil_stepper_advance(&separator->stepper, grid, &separator->later, 1, NULL, job);
     efil_bitmap earlier = separator->later, *next = &separator->stepper.spare;
     EFIL_TRY(efil_bitmap_reuse(next, earlier.width, earlier.height, job));
     EFIL_SIMD_PICK(efil_step_padded, job->budget.simd)(&separator->stepper.circuit, &earlier, next);
