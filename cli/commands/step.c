@@ -8,7 +8,7 @@
 static const option STATS = {"stats", .help = "print population and box as CSV, in place of boards"};
 
 /* More samples to a call cost less each, and keep the reader waiting for the first of them. */
-enum { FEWEST_SAMPLES = 8, MOST_SAMPLES = 1024, LONGEST_TRACED_STRIDE = 64 };
+enum { FEWEST_SAMPLES = 64, MOST_SAMPLES = 1024, LONGEST_TRACED_STRIDE = 64 };
 static const double TRACE_SECONDS = 0.02;
 
 enum { FIELDS = 6, LONGEST_LINE = FIELDS * 21, LINES_AT_ONCE = 64 };

@@ -6,14 +6,24 @@
 #ifndef EFIL_BOARD_TREE_LEVEL_H
 #define EFIL_BOARD_TREE_LEVEL_H
 
+#include "base/threads.h"
 #include "board/tree/tree.h"
 
+#include <stdalign.h>
 #include <string.h>
 
 #if defined(__AVX2__)
 #include <immintrin.h>
 #elif defined(__SSE2__)
 #include <emmintrin.h>
+#endif
+
+#if defined(__SANITIZE_THREAD__)
+#define EFIL_CHECKS_THREADS 1
+#elif defined(__has_feature)
+#define EFIL_CHECKS_THREADS __has_feature(thread_sanitizer)
+#else
+#define EFIL_CHECKS_THREADS 0
 #endif
 
 enum { EFIL_LAYER_MAX_CAPACITY = 1 << 30, EFIL_BUCKET_SLOTS = 8 };
@@ -25,6 +35,9 @@ efil_status efil_tree_reach_level(efil_tree *tree, int level, efil_job *job);
 size_t efil_layer_bytes(int level, size_t capacity);
 /* To no less than its count. After a failure to shrink, the tree can only be freed. */
 efil_status efil_layer_resize(efil_layer *layer, int level, size_t capacity, efil_job *job);
+/* The same in two halves. After the first, every thread of a team calls the second. */
+efil_status efil_layer_reallocate(efil_layer *layer, int level, size_t capacity, efil_job *job);
+void efil_layer_rebuild(efil_layer *layer, int level, const efil_worker *worker);
 
 static inline uint64_t efil_fold_product(uint64_t a, uint64_t b) {
     __extension__ unsigned __int128 product = (unsigned __int128)a * b;
@@ -94,8 +107,18 @@ static inline unsigned efil_bucket_match(const efil_layer *layer, const uint32_t
 #endif
 }
 
+/* A bucket to which other threads may be adding. A slot is written once, after its node, and a processor
+ * neither tears a slot nor reads a node before its number. ThreadSanitizer has to be told so. */
+static inline const uint32_t *efil_bucket_read(const uint32_t *bucket, uint32_t copy[EFIL_BUCKET_SLOTS]) {
+    for (int i = 0; EFIL_CHECKS_THREADS && i < EFIL_BUCKET_SLOTS; i++)
+        copy[i] = __atomic_load_n(&bucket[i], __ATOMIC_ACQUIRE);
+    return EFIL_CHECKS_THREADS ? copy : bucket;
+}
+
 /* The node with that hash, unless it is new or one of the few that take a search: then any node. */
 static inline efil_node efil_layer_guess(const efil_layer *layer, const uint32_t *bucket, uint32_t tag) {
+    alignas(32) uint32_t copy[EFIL_BUCKET_SLOTS];
+    bucket = efil_bucket_read(bucket, copy);
     unsigned matches = efil_bucket_match(layer, bucket, tag);
     return bucket[__builtin_ctz(matches | 1U << (EFIL_BUCKET_SLOTS - 1))] & layer->node_mask &
            -(uint32_t)(matches != 0);
@@ -116,6 +139,52 @@ efil_layer_intern(efil_layer *layer, const void *key, size_t key_size, size_t it
         memset(item + key_size, 0, item_size - key_size);
         bucket[__builtin_ctz(free)] = tag | layer->count;
         return layer->count++;
+    }
+}
+
+/* Threads that share a layer each take this many numbers at a time, so that they seldom write to one line. */
+enum { EFIL_NUMBERS_AT_ONCE = 128 };
+
+/* Those that a thread has not used yet. */
+typedef struct efil_numbers {
+    uint32_t next, end;
+} efil_numbers;
+
+/* Makes them empty nodes that nothing holds and no search finds. */
+void efil_layer_give_up(efil_layer *layer, int level, efil_numbers *numbers);
+
+static inline bool efil_fill_slot(uint32_t *slot, uint32_t value) {
+    return __atomic_compare_exchange_n(slot, &(uint32_t){0}, value, false, __ATOMIC_ACQ_REL,
+                                       __ATOMIC_ACQUIRE);
+}
+
+/* efil_layer_intern while other threads do the same. The layer must have room for them all. */
+static inline __attribute__((always_inline)) efil_node
+efil_layer_intern_shared(efil_layer *layer, efil_numbers *numbers, const void *key, size_t key_size,
+                         size_t item_size, uint32_t hash) {
+    const uint32_t tag = EFIL_LAYER_TAG(layer, hash);
+    for (uint32_t *bucket = efil_layer_home(layer, hash);;) {
+        /* Slots fill in order, so a search that follows this sees every slot before the first free one. */
+        alignas(32) uint32_t copy[EFIL_BUCKET_SLOTS];
+        const uint32_t *slots = efil_bucket_read(bucket, copy);
+        unsigned free = efil_bucket_match(layer, slots, 0);
+        __atomic_signal_fence(__ATOMIC_SEQ_CST);
+        for (unsigned matches = efil_bucket_match(layer, slots, tag); matches; matches &= matches - 1) {
+            efil_node node = __atomic_load_n(&bucket[__builtin_ctz(matches)], __ATOMIC_ACQUIRE) ^ tag;
+            if (efil_same_key((char *)layer->items + node * item_size, key, key_size)) return node;
+        }
+        if (!free) {
+            bucket = efil_layer_next_bucket(layer, bucket);
+            continue;
+        }
+        if (numbers->next == numbers->end) {
+            numbers->next = __atomic_fetch_add(&layer->count, EFIL_NUMBERS_AT_ONCE, __ATOMIC_RELAXED);
+            numbers->end = numbers->next + EFIL_NUMBERS_AT_ONCE;
+        }
+        char *item = memcpy((char *)layer->items + numbers->next * item_size, key, key_size);
+        memset(item + key_size, 0, item_size - key_size);
+        __builtin_prefetch(item + 2 * item_size + 128, 1); /* filling a slot waits for the node's stores */
+        if (efil_fill_slot(&bucket[__builtin_ctz(free)], tag | numbers->next)) return numbers->next++;
     }
 }
 

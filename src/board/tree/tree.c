@@ -26,26 +26,65 @@ size_t efil_layer_bytes(int level, size_t capacity) {
     return capacity * item_size(level) + slots_for(capacity) * sizeof(uint32_t);
 }
 
-static void fill_slots(efil_layer *layer, int level) {
-    for (efil_node first = 0; first < layer->count; first += BATCH) {
-        uint32_t count = efil_min(layer->count - first, (uint32_t)BATCH);
-        uint32_t hashes[BATCH];
-        for (uint32_t i = 0; i < count; i++) {
-            hashes[i] = level == EFIL_LEAF_LEVEL ? efil_leaf_hash(&layer->leaves[first + i])
-                                                 : efil_quad_hash(layer->branches[first + i].quad);
-            __builtin_prefetch(efil_layer_home(layer, hashes[i]));
-        }
-        for (uint32_t i = 0; i < count; i++) {
-            uint32_t *bucket = efil_layer_home(layer, hashes[i]);
-            unsigned free;
-            while (!(free = efil_bucket_match(layer, bucket, 0)))
-                bucket = efil_layer_next_bucket(layer, bucket);
-            bucket[__builtin_ctz(free)] = EFIL_LAYER_TAG(layer, hashes[i]) | (first + i);
+void efil_layer_give_up(efil_layer *layer, int level, efil_numbers *numbers) {
+    memset((char *)layer->items + numbers->next * item_size(level), 0,
+           (numbers->end - numbers->next) * item_size(level));
+    *numbers = (efil_numbers){0};
+}
+
+static uint32_t hash_of(const efil_layer *layer, int level, efil_node node) {
+    return level == EFIL_LEAF_LEVEL ? efil_leaf_hash(&layer->leaves[node])
+                                    : efil_quad_hash(layer->branches[node].quad);
+}
+
+static bool was_given_up(const efil_layer *layer, int level, efil_node node) {
+    return node && (level == EFIL_LEAF_LEVEL
+                        ? efil_same_key(&layer->leaves[node], layer->leaves, sizeof(efil_leaf))
+                        : efil_same_key(&layer->branches[node], layer->branches, sizeof(efil_quad)));
+}
+
+static inline void fill_slot(const efil_layer *layer, uint32_t hash, efil_node node, bool shared) {
+    for (uint32_t *bucket = efil_layer_home(layer, hash), value = EFIL_LAYER_TAG(layer, hash) | node;;) {
+        alignas(32) uint32_t copy[EFIL_BUCKET_SLOTS];
+        unsigned free = efil_bucket_match(layer, efil_bucket_read(bucket, copy), 0);
+        if (!free) {
+            bucket = efil_layer_next_bucket(layer, bucket);
+        } else if (!shared) {
+            bucket[__builtin_ctz(free)] = value;
+            return;
+        } else if (efil_fill_slot(&bucket[__builtin_ctz(free)], value)) {
+            return;
         }
     }
 }
 
-efil_status efil_layer_resize(efil_layer *layer, int level, size_t capacity, efil_job *job) {
+static size_t start_of_share(size_t all, int index, const efil_worker *worker) {
+    return (size_t)((uint64_t)all * (uint64_t)index / (uint64_t)worker->count);
+}
+
+void efil_layer_rebuild(efil_layer *layer, int level, const efil_worker *worker) {
+    size_t slots = slots_for(layer->capacity), start = start_of_share(slots, worker->index, worker);
+    /* A fresh page that is read before it is written faults twice. */
+    memset(layer->slots + start, 0,
+           (start_of_share(slots, worker->index + 1, worker) - start) * sizeof(uint32_t));
+    efil_barrier(worker, false);
+    const uint32_t empty = hash_of(layer, level, 0);
+    const efil_node end = (efil_node)start_of_share(layer->count, worker->index + 1, worker);
+    for (efil_node first = (efil_node)start_of_share(layer->count, worker->index, worker); first < end;
+         first += BATCH) {
+        uint32_t count = efil_min(end - first, (uint32_t)BATCH);
+        uint32_t hashes[BATCH];
+        for (uint32_t i = 0; i < count; i++) {
+            hashes[i] = hash_of(layer, level, first + i);
+            __builtin_prefetch(efil_layer_home(layer, hashes[i]));
+        }
+        for (uint32_t i = 0; i < count; i++)
+            if (hashes[i] != empty || !was_given_up(layer, level, first + i))
+                fill_slot(layer, hashes[i], first + i, worker->count > 1);
+    }
+}
+
+efil_status efil_layer_reallocate(efil_layer *layer, int level, size_t capacity, efil_job *job) {
     assert(capacity >= layer->count);
     if (capacity > EFIL_LAYER_MAX_CAPACITY)
         return efil_fail(job, EFIL_OUT_OF_MEMORY, "the pattern has over 2^30 distinct squares of one size");
@@ -55,12 +94,16 @@ efil_status efil_layer_resize(efil_layer *layer, int level, size_t capacity, efi
 
     uint32_t *slots = efil_resize(job, layer->slots, slots_for(capacity), sizeof *slots);
     if (!slots) return efil_failure(job);
-    /* A fresh page that is read before it is written faults twice. */
-    layer->slots = memset(slots, 0, slots_for(capacity) * sizeof *slots);
+    layer->slots = slots;
     layer->capacity = (uint32_t)capacity;
     layer->bucket_count = (uint32_t)(slots_for(capacity) / EFIL_BUCKET_SLOTS);
     layer->node_mask = UINT32_MAX >> __builtin_clz(layer->capacity - 1);
-    fill_slots(layer, level);
+    return EFIL_OK;
+}
+
+efil_status efil_layer_resize(efil_layer *layer, int level, size_t capacity, efil_job *job) {
+    EFIL_TRY(efil_layer_reallocate(layer, level, capacity, job));
+    efil_layer_rebuild(layer, level, &(efil_worker){.count = 1});
     return EFIL_OK;
 }
 

@@ -58,7 +58,10 @@ static efil_status change_engine(efil_chooser *run, const efil_engine_calls *eng
 static efil_status use_dense(efil_chooser *run, double rate) {
     run->flat_rate = rate;
     run->population = INFINITY;
-    return change_engine(run, &efil_dense_engine, SHORTEST_DENSE_INTERVAL);
+    /* Under a costly rule a review is cheap beside the steps, and a soup may settle within a long interval.
+     */
+    bool costly = run->circuit.kind == EFIL_CIRCUIT_TABLE;
+    return change_engine(run, &efil_dense_engine, costly ? SHORTEST_INTERVAL : SHORTEST_DENSE_INTERVAL);
 }
 
 static efil_status use_hashlife(efil_chooser *run, double trial) {
@@ -78,8 +81,7 @@ static bool may_try_blindly(const efil_chooser *run) {
            !run->tracing;
 }
 
-/* Risks a share of what is to come, but less on a soup that is dying down, whose rate will not last.
- * `tiles_rate` is on one thread, as HashLife is. */
+/* Risks a share of what is to come, but less on a soup that is dying down, whose rate will not last. */
 static efil_status try_blindly(efil_chooser *run, bool dying_down, double tiles_rate) {
     double trial = dying_down ? run->age / 4 : fmin(TRIAL_SHARE * run->horizon, LONGEST_TRIAL * run->age);
     run->next_blind_trial = 4 * run->age;
@@ -129,8 +131,7 @@ static efil_status review_dense(efil_chooser *run) {
     bool roomy = efil_tiles_fit(tiles, run->job);
     double gain = run->flat_rate - CLEAR_GAIN * (roomy ? 1 : NOVELTY_FACTOR) * tiles_rate;
     if (gain * run->horizon > 2 * MOVING_COST * tiles) return use_tiles(run, tiles);
-    if (roomy && may_try_blindly(run))
-        return try_blindly(run, dying_down, tiles_rate * efil_tiles_threads(tiles, run->job));
+    if (roomy && may_try_blindly(run)) return try_blindly(run, dying_down, tiles_rate);
     begin_interval(run, flat_interval(run, SHORTEST_DENSE_INTERVAL));
     return EFIL_OK;
 }
@@ -159,13 +160,12 @@ static efil_status review_tiles(efil_chooser *run, double rate) {
     double tiles = plane->count, to_come = rate * run->horizon;
     if (!efil_tiles_fit(tiles / 3, run->job)) return use_hashlife(run, 0);
 
-    double threads = efil_tiles_threads(plane->awake_count, run->job);
     bool repays_calls = !run->tracing && rate * run->last_call > EFIL_HASHLIFE_CALL_COST;
     bool repays_learning = repays_calls && to_come > 3 * LEARNING_COST * (tiles + 16);
-    bool recurs = take_novelty(plane->novelty) * NOVELTY_FACTOR * threads * CLEAR_GAIN < 1;
+    bool recurs = take_novelty(plane->novelty) * NOVELTY_FACTOR * CLEAR_GAIN < 1;
     if (recurs && repays_learning && run->age >= run->next_trial)
         return use_hashlife(run, LEARNING_TIME * run->age);
-    if (may_try_blindly(run)) return try_blindly(run, dying_down, rate * threads);
+    if (may_try_blindly(run)) return try_blindly(run, dying_down, rate);
 
     bool mostly_awake = 2 * plane->awake_count > plane->count;
     if (mostly_awake && run->age >= 2 * YOUTH && to_come > 8 * MOVING_COST * tiles) {

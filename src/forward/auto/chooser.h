@@ -1,6 +1,6 @@
 /* The engine that chooses among the others. It runs in intervals, and after each compares the present
- * engine's counted work with forecasts for the others. No clock is read, so a run always makes the same
- * choices.
+ * engine's counted work with forecasts for the others. No clock is read, so on one thread a run always makes
+ * the same choices.
  *
  * The two flat engines, dense and tiled, are easy to forecast. HashLife is not: it takes about twice as long
  * as the tiles for what is new to it, and next to nothing for the rest. It takes over when the cells repeat

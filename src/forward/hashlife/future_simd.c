@@ -5,11 +5,14 @@
  * cache misses of lookups, and those of a batch overlap.
  *
  * Whatever may make room may also collect garbage and renumber every node, so nodes are held in frames across
- * such calls. Each function that returns a bool returns false when the job has failed. */
+ * such calls. Each function that returns a bool returns false when the job has failed or the team has broken
+ * up. */
 #include "forward/hashlife/hashlife.h"
 
 #include "base/integer.h"
-#include "board/tree/level.h"
+#include "base/minmax.h"
+#include "forward/hashlife/streams/streams.h"
+#include "forward/hashlife/team.h"
 
 #include <assert.h>
 
@@ -24,12 +27,13 @@ enum { NORTH, WEST, MIDDLE, EAST, SOUTH };
 typedef uint32_t quad_vector __attribute__((vector_size(sizeof(efil_quad)), aligned(4), may_alias));
 
 static efil_lookup_function *const look_up = EFIL_SIMD_NAME(efil_hashlife_look_up);
+static efil_parts_function *const find_nine_parts = EFIL_SIMD_NAME(efil_hashlife_find_parts);
 static efil_leaves_function *const advance_leaves = EFIL_SIMD_NAME(efil_hashlife_advance_leaves);
 
-/* Lists every node's children, and then every node's squares between. */
-static NOT_INLINE void find_nine_parts(efil_layer *layer, const efil_node *nodes, size_t count,
-                                       efil_node *parts) {
-    efil_layer *below = layer - 1;
+NOT_INLINE void EFIL_SIMD_NAME(efil_hashlife_find_parts)(efil_recursion *own, int level,
+                                                         const efil_node *nodes, size_t count,
+                                                         efil_node *parts) {
+    const efil_layer *layer = &own->life->tree->layers[level], *below = layer - 1;
     efil_quad between[5 * BATCH];
     for (size_t i = 0; i < count; i++) {
         efil_quad quad = layer->branches[nodes[i]].quad;
@@ -45,7 +49,7 @@ static NOT_INLINE void find_nine_parts(efil_layer *layer, const efil_node *nodes
         five[EAST] = __builtin_shufflevector(child[NE], child[SE], SW, SE, 4 + NW, 4 + NE);
         five[SOUTH] = south;
     }
-    look_up(below, between, 5 * count, parts + 4 * count);
+    look_up(own, level - 1, between, 5 * count, parts + 4 * count);
 }
 
 /* `nines` is in the order of find_nine_parts. */
@@ -61,40 +65,47 @@ static void group_in_fours(const efil_node *nines, size_t count, efil_quad *four
     }
 }
 
-static NOT_INLINE void find_four_parts(efil_layer *below, size_t count, efil_frame *frame) {
+static NOT_INLINE void find_four_parts(efil_recursion *own, int level, size_t count, efil_frame *frame) {
     efil_quad fours[4 * BATCH];
     group_in_fours(frame->futures, count, fours);
-    look_up(below, fours, 4 * count, frame->parts);
+    look_up(own, level - 1, fours, 4 * count, frame->parts);
 }
 
-static NOT_INLINE bool advance_blocks(efil_hashlife *life, const efil_node *nodes, size_t count, bool partial,
-                                      efil_node *futures) {
-    if (!efil_hashlife_make_room(life, EFIL_LEAF_LEVEL, count)) return false;
+/* Makes room for new nodes of `level`, and for their partial futures if those are wanted. */
+static inline bool make_room(efil_recursion *own, int level, size_t count, bool partial) {
+    efil_hashlife *life = own->life;
+    if (own->member) return efil_team_make_room(own->member, level, partial);
+    return efil_hashlife_make_room(life, level, count) &&
+           (!partial || efil_hashlife_covers_partials(life, level) ||
+            efil_hashlife_grow_partials(life, level));
+}
+
+static NOT_INLINE bool advance_blocks(efil_recursion *own, efil_batch batch) {
+    const efil_hashlife *life = own->life;
+    if (!make_room(own, EFIL_LEAF_LEVEL, batch.count, false)) return false;
     efil_quad blocks[BATCH];
-    for (size_t i = 0; i < count; i++)
-        blocks[i] = life->tree->layers[EFIL_BLOCK_LEVEL].branches[nodes[i]].quad;
+    for (size_t i = 0; i < batch.count; i++)
+        blocks[i] = life->tree->layers[EFIL_BLOCK_LEVEL].branches[batch.nodes[i]].quad;
     enum { WHOLE = EFIL_LEAF_SIDE / 2 };
-    advance_leaves(life, blocks, count, partial ? (int)(life->step.words[0] % WHOLE) : WHOLE, futures);
+    advance_leaves(own, blocks, batch.count, batch.partial ? (int)(life->step.words[0] % WHOLE) : WHOLE,
+                   batch.futures);
     return true;
 }
 
 /* In place of a second half, when no time is left for one. The futures are of `level`. */
-static NOT_INLINE void take_middles(efil_hashlife *life, int level, size_t count, efil_frame *frame) {
+static NOT_INLINE void take_middles(efil_recursion *own, int level, size_t count, efil_frame *frame) {
     efil_quad fours[4 * BATCH];
     group_in_fours(frame->futures, count, fours);
     if (level == EFIL_LEAF_LEVEL) {
         for (size_t first = 0; first < 4 * count; first += count)
-            advance_leaves(life, fours + first, count, 0, frame->futures + first);
+            advance_leaves(own, fours + first, count, 0, frame->futures + first);
         return;
     }
     for (efil_quad *four = fours; four < fours + 4 * count; four++)
         for (int corner = 0; corner < 4; corner++)
-            four->child[corner] = efil_tree_children(life->tree, level, four->child[corner])[SE - corner];
-    look_up(&life->tree->layers[level], fours, 4 * count, frame->futures);
-}
-
-static inline uint32_t *memo_of(const efil_hashlife *life, int level, efil_node node, bool partial) {
-    return partial ? &life->frames[level]->partials[node] : &life->tree->layers[level].branches[node].memo;
+            four->child[corner] =
+                efil_tree_children(own->life->tree, level, four->child[corner])[SE - corner];
+    look_up(own, level, fours, 4 * count, frame->futures);
 }
 
 /* Takes the known futures of a frame's parts, which are of `level`, and lists each other part once.
@@ -105,14 +116,14 @@ static inline size_t recall_futures(efil_hashlife *life, int level, size_t count
     size_t waiting = 0;
     uint32_t unknown = 0;
     for (size_t i = 0; i < count; i++) {
-        uint32_t memo = *memo_of(life, level, own.parts[i], partial);
+        uint32_t memo = *efil_memo_of(life, level, own.parts[i], partial);
         own.futures[i] = memo - (memo != 0);
         frame->waiting[waiting].part = (uint16_t)i;
         waiting += !memo;
     }
     for (size_t i = 0; i < waiting; i++) {
         efil_node part = own.parts[frame->waiting[i].part];
-        uint32_t *memo = memo_of(life, level, part, partial);
+        uint32_t *memo = efil_memo_of(life, level, part, partial);
         bool first = !*memo;
         *memo = first ? EFIL_MEMO_LISTED | unknown : *memo;
         own.unknown[unknown] = part;
@@ -125,22 +136,20 @@ static inline size_t recall_futures(efil_hashlife *life, int level, size_t count
     return waiting;
 }
 
-static bool find_futures(efil_hashlife *life, int level, const efil_node *nodes, size_t count, bool partial,
-                         efil_node *futures);
+static efil_futures_function *const find_futures = EFIL_SIMD_NAME(efil_hashlife_find_futures);
 
-/* Fills the futures in the frame of `level` from its parts. */
-static bool advance_parts(efil_hashlife *life, int level, size_t count, bool partial) {
-    efil_frame *frame = life->frames[level];
+static bool advance_parts_alone(efil_recursion *own, int level, size_t count, bool partial) {
+    efil_hashlife *life = own->life;
+    efil_frame *frame = own->frames[level];
     size_t waiting = partial ? recall_futures(life, level - 1, count, true, frame)
                              : recall_futures(life, level - 1, count, false, frame);
-    const size_t most = life->frames[level - 1]->batch;
-    for (size_t first = 0; first < frame->unknown_count; first += most) {
-        size_t batch = frame->unknown_count - first < most ? frame->unknown_count - first : most;
-        if (!find_futures(life, level - 1, frame->unknown + first, batch, partial, frame->found + first))
-            return false;
-        if (partial && !efil_hashlife_cover_partials(life, level - 1)) return false;
-        for (size_t i = first; i < first + batch; i++)
-            *memo_of(life, level - 1, frame->unknown[i], partial) = frame->found[i] + 1;
+    const uint32_t most = own->frames[level - 1]->batch;
+    for (uint32_t first = 0; first < frame->unknown_count; first += most) {
+        efil_batch batch = {frame->unknown + first, frame->found + first,
+                            efil_min(frame->unknown_count - first, most), (int16_t)(level - 1), partial};
+        if (!find_futures(own, batch) || (partial && !make_room(own, level - 1, 0, true))) return false;
+        for (size_t i = 0; i < batch.count; i++)
+            *efil_memo_of(life, level - 1, batch.nodes[i], partial) = batch.futures[i] + 1;
     }
     for (size_t i = 0; i < waiting; i++)
         frame->futures[frame->waiting[i].part] = frame->found[frame->waiting[i].place];
@@ -148,48 +157,156 @@ static bool advance_parts(efil_hashlife *life, int level, size_t count, bool par
     return true;
 }
 
-/* Makes room for new parts of `level`, and for their partial futures if those are wanted. */
-static inline bool prepare_parts(efil_hashlife *life, int level, size_t count, bool partial) {
-    return efil_hashlife_make_room(life, level, count) &&
-           (!partial || efil_hashlife_cover_partials(life, level));
+/* The memos of one level, which other threads may be writing. They move when the level grows. */
+typedef struct memo_column {
+    char *first;
+    size_t pitch;
+} memo_column;
+
+static inline memo_column memos_of(const efil_hashlife *life, int level, bool partial) {
+    return (memo_column){(char *)efil_memo_of(life, level, 0, partial),
+                         partial ? sizeof(uint32_t) : sizeof(efil_branch)};
+}
+
+static inline uint32_t *memo_at(memo_column memos, efil_node node) {
+    return (uint32_t *)(void *)(memos.first + node * memos.pitch);
+}
+
+/* Takes the known futures of `count` parts from `first` on, and adds the others to those waiting. */
+EFIL_INLINE size_t recall_shared(memo_column memos, efil_frame *frame, size_t first, size_t count,
+                                 size_t waiting) {
+    const efil_node *parts = frame->parts;
+    efil_node *futures = frame->futures;
+#pragma GCC unroll 5
+    for (size_t i = first; i < first + count; i++) {
+        uint32_t memo = __atomic_load_n(memo_at(memos, parts[i]), __ATOMIC_ACQUIRE);
+        futures[i] = memo - 1;
+        frame->waiting[waiting].part = (uint16_t)i;
+        waiting += (int32_t)memo <= 0;
+    }
+    return waiting;
+}
+
+/* Parts are claimed node by node, so that neighbours in the list are neighbours on the plane, and two threads
+ * that split it have few parts in common. A claim takes no lock: if two threads make it at once, both find
+ * the future. */
+static bool advance_parts_in_team(efil_recursion *own, int level, size_t nodes, size_t parts_each,
+                                  bool partial) {
+    efil_frame *frame = own->frames[level];
+    memo_column memos = memos_of(own->life, level - 1, partial);
+    size_t waiting = 0;
+    for (size_t i = 0; i < nodes; i++) {
+        waiting = recall_shared(memos, frame, 4 * i, 4, waiting);
+        if (parts_each == 9) waiting = recall_shared(memos, frame, 4 * nodes + 5 * i, 5, waiting);
+    }
+    efil_batch claims = {frame->unknown, frame->found, 0, (int16_t)(level - 1), partial};
+    for (size_t i = 0; i < waiting; i++) {
+        efil_node part = frame->parts[frame->waiting[i].part];
+        uint32_t *memo = memo_at(memos, part), spare;
+        bool first = !__atomic_load_n(memo, __ATOMIC_RELAXED);
+        __atomic_store_n(first ? memo : &spare, EFIL_MEMO_LISTED, __ATOMIC_RELAXED);
+        frame->unknown[claims.count] = part;
+        claims.count += first;
+    }
+    bool goes_on = efil_team_settle_claims(own->member, claims);
+    memos = memos_of(own->life, level - 1, partial);
+    for (size_t i = 0; i < waiting && goes_on;) {
+        size_t part = frame->waiting[i].part;
+        uint32_t memo = __atomic_load_n(memo_at(memos, frame->parts[part]), __ATOMIC_ACQUIRE);
+        if ((int32_t)memo > 0) {
+            frame->futures[part] = memo - 1;
+            i++;
+        } else {
+            goes_on = efil_team_await(own->member, level - 1, frame->parts[part], partial);
+            memos = memos_of(own->life, level - 1, partial);
+        }
+    }
+    if (!goes_on) efil_team_drop_claims(own->member, claims);
+    return goes_on;
+}
+
+/* Fills the futures in the frame of `level` from its parts. */
+static inline bool advance_parts(efil_recursion *own, int level, size_t nodes, size_t parts_each,
+                                 bool partial) {
+    efil_hashlife *life = own->life;
+    if (own->member) return advance_parts_in_team(own, level, nodes, parts_each, partial);
+    size_t count = nodes * parts_each;
+    if (!efil_streams_reach(life, level)) return advance_parts_alone(own, level, count, partial);
+    return efil_streams_split_parts(life, level, &count, partial) &&
+           advance_parts_alone(own, level, count, partial) &&
+           efil_streams_join_futures(life, level, nodes * parts_each);
+}
+
+static NOT_INLINE bool find_nine_parts_among_streams(efil_recursion *own, efil_batch batch) {
+    efil_node opened[BATCH];
+    if (!efil_streams_open_children(own->life, batch, opened)) return false;
+    find_nine_parts(own, batch.level, opened, batch.count, own->frames[batch.level]->parts);
+    return true;
 }
 
 /* In a partial step a whole half comes before the lower bits, so that whole futures start at round times, and
  * recur. */
-static bool find_futures(efil_hashlife *life, int level, const efil_node *nodes, size_t count, bool partial,
-                         efil_node *futures) {
-    assert(count <= life->frames[level]->batch);
-    life->found += count;
-    life->batches++;
-    if (life->found % FUTURES_PER_CHECK < count && efil_check(life->job) != EFIL_OK) return false;
-    if (level == EFIL_BLOCK_LEVEL) return advance_blocks(life, nodes, count, partial, futures);
-    efil_layer *layer = &life->tree->layers[level];
-    efil_frame *frame = life->frames[level];
-    bool first_is_partial = partial && !efil_int_bit(&life->step, (unsigned)level - 3);
-    bool has_second_half = !partial || (!first_is_partial && life->lowest_bit < level - 3);
+static inline bool advance_branches(efil_recursion *own, efil_batch batch) {
+    efil_hashlife *life = own->life;
+    const int level = batch.level;
+    const size_t count = batch.count;
+    efil_frame *frame = own->frames[level];
+    bool first_is_partial = batch.partial && !efil_int_bit(&life->step, (unsigned)level - 3);
+    bool has_second_half = !batch.partial || (!first_is_partial && life->lowest_bit < level - 3);
 
-    if (!prepare_parts(life, level - 1, 5 * count, first_is_partial)) return false;
-    find_nine_parts(layer, nodes, count, frame->parts);
-    if (!advance_parts(life, level, 9 * count, first_is_partial)) return false;
-    if (has_second_half) {
-        if (!prepare_parts(life, level - 1, 4 * count, partial)) return false;
-        find_four_parts(layer - 1, count, frame);
-        if (!advance_parts(life, level, 4 * count, partial)) return false;
+    if (efil_streams_reach(life, level)) {
+        if (!find_nine_parts_among_streams(own, batch)) return false;
     } else {
-        if (!efil_hashlife_make_room(life, level - 2, 4 * count)) return false;
-        take_middles(life, level - 2, count, frame);
+        if (!make_room(own, level - 1, 5 * count, first_is_partial)) return false;
+        find_nine_parts(own, level, batch.nodes, count, frame->parts);
     }
-    if (!efil_hashlife_make_room(life, level - 1, count)) return false;
-    look_up(layer - 1, (const efil_quad *)frame->futures, count, futures);
+    if (!advance_parts(own, level, count, 9, first_is_partial)) return false;
+    if (has_second_half) {
+        if (!make_room(own, level - 1, 4 * count, batch.partial)) return false;
+        find_four_parts(own, level, count, frame);
+        if (!advance_parts(own, level, count, 4, batch.partial)) return false;
+    } else {
+        if (efil_streams_reach(life, level) &&
+            !efil_streams_open_futures(life, level - 2, frame->futures, 9 * count))
+            return false;
+        if (!make_room(own, level - 2, 4 * count, false)) return false;
+        take_middles(own, level - 2, count, frame);
+    }
+    if (!make_room(own, level - 1, count, false)) return false;
+    look_up(own, level - 1, (const efil_quad *)frame->futures, count, batch.futures);
     frame->future_count = 0;
     return true;
 }
 
-efil_status EFIL_SIMD_NAME(efil_hashlife_step_root)(efil_hashlife *life) {
-    efil_tree *tree = life->tree;
-    efil_node future[EFIL_LOOKUP_GROUP];
-    if (!find_futures(life, tree->level, &tree->root, 1, true, future)) return efil_failure(life->job);
-    tree->root = future[0];
-    tree->level--;
-    return EFIL_OK;
+static bool check(efil_recursion *own) {
+    if (own->member) return efil_team_check(own->member);
+    efil_streams_review(own->life);
+    return efil_check(own->life->job) == EFIL_OK;
+}
+
+static inline bool deserves_team(const efil_hashlife *life, int level) {
+    return life->main.frames[level]->cost >= life->sharing.least_cost &&
+           life->main.found >= life->sharing.from && !life->streams.sampled_level &&
+           !efil_streams_reach(life, level);
+}
+
+bool EFIL_SIMD_NAME(efil_hashlife_find_futures)(efil_recursion *own, efil_batch batch) {
+    efil_hashlife *life = own->life;
+    efil_frame *frame = own->frames[batch.level];
+    assert(batch.count <= frame->batch);
+    const uint64_t before = own->found;
+    if (!own->member && batch.level == life->streams.sampled_level && !efil_streams_sample(life, batch))
+        return false;
+    bool shared = !own->member && deserves_team(life, batch.level);
+    if (!shared || !efil_team_find_futures(life, batch)) {
+        own->found += batch.count;
+        own->batches++;
+        frame->lately += batch.count;
+        if ((shared || own->found % FUTURES_PER_CHECK < batch.count) && !check(own)) return false;
+        if (!(batch.level == EFIL_BLOCK_LEVEL ? advance_blocks(own, batch) : advance_branches(own, batch)))
+            return false;
+    }
+    frame->cost = own->found - before;
+    frame->count = batch.count;
+    return true;
 }

@@ -3,8 +3,9 @@
 
 #include "base/integer.h"
 #include "base/memory.h"
-#include "board/tree/level.h"
+#include "base/minmax.h"
 #include "forward/engine.h"
+#include "forward/hashlife/streams/streams.h"
 
 #include <assert.h>
 
@@ -13,12 +14,25 @@ enum { SMALL_BATCH = 32, HIGHEST_BUSY_LEVEL = 16, AMPLE_MEMORY = 16 << 20 };
 _Static_assert(SMALL_BATCH % EFIL_LOOKUP_GROUP == 0 && EFIL_HASHLIFE_BATCH % EFIL_LOOKUP_GROUP == 0,
                "a lookup's last group must fit a batch's arrays");
 
+/* In futures: about ten times what starting a thread costs. */
+enum { LEAST_SHARED_COST = 1 << 13 };
+/* In futures: runs that are over by then have no use for threads or streams. */
+enum { LONG_RUN = 1 << 16 };
+
+void efil_recursion_free(efil_recursion *own, efil_job *job) {
+    for (int level = EFIL_LEAF_LEVEL; level < own->frame_count; level++)
+        efil_release(job, own->frames[level]);
+    efil_release(job, own->frames);
+}
+
 static void close_hashlife(void *state, efil_job *job) {
     efil_hashlife *life = state;
     efil_hashlife_forget_partials(life, EFIL_BLOCK_LEVEL);
-    for (int level = EFIL_BLOCK_LEVEL; level < life->frame_count; level++)
-        efil_release(job, life->frames[level]);
-    efil_release(job, life->frames);
+    efil_release(job, life->partials);
+    efil_streams_forget(life);
+    efil_recursion_free(&life->main, job);
+    for (int i = 0; i < life->sharing.helper_count; i++) efil_recursion_free(&life->sharing.helpers[i], job);
+    efil_release(job, life->sharing.helpers);
     efil_tree_free(life->tree, job);
     efil_release(job, life);
 }
@@ -30,7 +44,9 @@ static efil_status open_hashlife(efil_board *board, efil_job *job, void **state)
     life->circuit = efil_circuit_of(&board->rule);
     life->job = job;
     life->batch = efil_memory_left(job) < AMPLE_MEMORY ? SMALL_BATCH : EFIL_HASHLIFE_BATCH;
-    life->frame_count = EFIL_BLOCK_LEVEL;
+    life->main.life = life;
+    life->streams.next_review = LONG_RUN;
+    life->sharing = (efil_sharing){.least_cost = LEAST_SHARED_COST, .from = LONG_RUN};
     life->tree = board->tree;
     board->tree = NULL;
     *state = life;
@@ -88,30 +104,54 @@ static efil_status narrow_root(efil_hashlife *life) {
     }
 }
 
-static efil_frame *new_frame(size_t batch, efil_job *job) {
-    size_t room = 9 * batch;
-    efil_frame *frame =
-        efil_alloc(job, 1, sizeof *frame + room * (sizeof(efil_wait) + 4 * sizeof(efil_node)));
+/* The recursion ends at blocks, so their frame and the leaves' hold no parts. */
+static efil_frame *new_frame(const efil_hashlife *life, int level) {
+    size_t batch = level <= HIGHEST_BUSY_LEVEL ? life->batch : SMALL_BATCH;
+    size_t room = level > EFIL_BLOCK_LEVEL ? 9 * batch : 0;
+    efil_frame *frame = efil_alloc(
+        life->job, 1, sizeof *frame + room * (sizeof(efil_wait) + sizeof(uint16_t) + 4 * sizeof(efil_node)));
     if (!frame) return NULL;
     frame->batch = (uint32_t)batch;
     frame->parts = (efil_node *)(frame->waiting + room);
     frame->futures = frame->parts + room;
     frame->unknown = frame->futures + room;
     frame->found = frame->unknown + room;
+    frame->split_from = (uint16_t *)(frame->found + room);
     return frame;
 }
 
-static efil_status reach_frames(efil_hashlife *life) {
-    int count = life->tree->level + 1;
-    if (count <= life->frame_count) return EFIL_OK;
-    efil_frame **frames = efil_resize(life->job, life->frames, (size_t)count, sizeof(efil_frame *));
-    if (!frames) return efil_failure(life->job);
-    for (life->frames = frames; life->frame_count < count; life->frame_count++) {
-        frames[life->frame_count] =
-            new_frame(life->frame_count <= HIGHEST_BUSY_LEVEL ? life->batch : SMALL_BATCH, life->job);
-        if (!frames[life->frame_count]) return efil_failure(life->job);
+efil_status efil_recursion_reach(efil_recursion *own, int level) {
+    efil_job *job = own->life->job;
+    if (level < own->frame_count) return EFIL_OK;
+    efil_frame **frames = efil_resize(job, own->frames, (size_t)level + 1, sizeof(efil_frame *));
+    if (!frames) return efil_failure(job);
+    own->frame_count = efil_max(own->frame_count, (int)EFIL_LEAF_LEVEL);
+    for (own->frames = frames; own->frame_count <= level; own->frame_count++) {
+        frames[own->frame_count] = new_frame(own->life, own->frame_count);
+        if (!frames[own->frame_count]) return efil_failure(job);
     }
     return EFIL_OK;
+}
+
+static efil_status reach_root(efil_hashlife *life) {
+    int level = life->tree->level;
+    if (level < life->main.frame_count) return EFIL_OK;
+    efil_node_words *partials = efil_resize(life->job, life->partials, (size_t)level + 1, sizeof *partials);
+    if (!partials) return efil_failure(life->job);
+    life->partials = partials;
+    return efil_recursion_reach(&life->main, level);
+}
+
+/* Replaces the root by its partial future. */
+static efil_status step_root(efil_hashlife *life) {
+    efil_tree *tree = life->tree;
+    efil_node future[EFIL_LOOKUP_GROUP];
+    efil_batch root = {&tree->root, future, 1, (int16_t)tree->level, true};
+    if (!EFIL_SIMD_PICK(efil_hashlife_find_futures, life->job->budget.simd)(&life->main, root))
+        return efil_failure(life->job);
+    tree->root = future[0];
+    tree->level--;
+    return efil_streams_end_step(life) ? EFIL_OK : efil_failure(life->job);
 }
 
 static int lowest_differing_bit(const efil_int *a, const efil_int *b) {
@@ -139,8 +179,8 @@ static efil_status advance_hashlife(void *state, const efil_int *generations, ef
     set_step(life, generations);
     int for_time = (int)efil_int_bit_length(generations) + 3, for_space = tree->level + 2;
     while (tree->level < for_time || tree->level < for_space) EFIL_TRY(widen_root(life));
-    EFIL_TRY(reach_frames(life));
-    EFIL_TRY(EFIL_SIMD_PICK(efil_hashlife_step_root, job->budget.simd)(life));
+    EFIL_TRY(reach_root(life));
+    EFIL_TRY(step_root(life));
     move_corner(tree, tree->level - 1, true);
     return narrow_root(life);
 }

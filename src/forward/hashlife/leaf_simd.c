@@ -1,7 +1,6 @@
 /* Where HashLife's recursion ends: four leaves make a window, and its middle is a leaf again. */
 #include "forward/hashlife/hashlife.h"
 
-#include "board/tree/level.h"
 #include "forward/kernel/window_lanes.h"
 
 enum { WORDS = EFIL_VECTOR_WORDS, SIDE = EFIL_WINDOW_SIDE, MARGIN = EFIL_LEAF_SIDE / 2 };
@@ -30,9 +29,9 @@ EFIL_INLINE void write_rows(efil_leaf *middle, int y, efil_vector rows) {
     *(half_rows *)(middle->rows + y) = __builtin_convertvector(rows >> MARGIN, half_rows);
 }
 
-static void advance_one(efil_hashlife *life, const efil_leaf *leaves, const efil_quad *block, int generations,
+static void advance_one(efil_recursion *own, const efil_leaf *leaves, const efil_quad *block, int generations,
                         efil_leaf *middle) {
-    uint64_t *rows = efil_window_rows(&life->window, 0), live = 0;
+    uint64_t *rows = efil_window_rows(&own->window, 0), live = 0;
 #pragma GCC unroll 16
     for (int y = 0; y < SIDE; y += WORDS) {
         efil_vector cells = read_rows(leaves, block, y);
@@ -41,13 +40,13 @@ static void advance_one(efil_hashlife *life, const efil_leaf *leaves, const efil
     }
     efil_window_function *advance = EFIL_SIMD_NAME(efil_window_advance);
     if (generations)
-        advance(&life->window, &life->circuit, live, (efil_rows){MARGIN, SIDE - MARGIN}, generations);
-    const uint64_t *result = efil_window_rows(&life->window, generations) + MARGIN;
+        advance(&own->window, &own->life->circuit, live, (efil_rows){MARGIN, SIDE - MARGIN}, generations);
+    const uint64_t *result = efil_window_rows(&own->window, generations) + MARGIN;
 #pragma GCC unroll 8
     for (int y = 0; y < EFIL_LEAF_SIDE; y += WORDS) write_rows(middle, y, efil_load(result + y));
 }
 
-static void advance_in_lanes(efil_hashlife *life, const efil_leaf *leaves, const efil_quad blocks[WORDS],
+static void advance_in_lanes(efil_recursion *own, const efil_leaf *leaves, const efil_quad blocks[WORDS],
                              int generations, efil_leaf middles[WORDS]) {
     efil_vector rows[SIDE], square[WORDS];
     for (int y = 0; y < SIDE; y += WORDS) {
@@ -55,8 +54,8 @@ static void advance_in_lanes(efil_hashlife *life, const efil_leaf *leaves, const
         for (int i = 0; i < WORDS; i++) square[i] = read_rows(leaves, &blocks[i], y);
         efil_transpose_words(square, rows + y);
     }
-    life->window.work +=
-        efil_lanes_advance(&life->circuit, rows, (efil_rows){MARGIN, SIDE - MARGIN}, generations);
+    own->window.work +=
+        efil_lanes_advance(&own->life->circuit, rows, (efil_rows){MARGIN, SIDE - MARGIN}, generations);
     for (int y = 0; y < EFIL_LEAF_SIDE; y += WORDS) {
         efil_transpose_words(rows + MARGIN + y, square);
 #pragma GCC unroll 8
@@ -69,7 +68,8 @@ EFIL_INLINE void prefetch_leaf(const efil_leaf *leaf) {
     __builtin_prefetch(leaf->rows + EFIL_LEAF_SIDE / 2);
 }
 
-static void intern_leaves(efil_layer *layer, const efil_leaf *cells, size_t count, efil_node *leaves) {
+static void intern_leaves(efil_layer *layer, efil_numbers *numbers, const efil_leaf *cells, size_t count,
+                          efil_node *leaves) {
     uint32_t hashes[EFIL_HASHLIFE_BATCH];
     for (size_t i = 0; i < count; i++) {
         hashes[i] = efil_leaf_hash(&cells[i]);
@@ -78,22 +78,25 @@ static void intern_leaves(efil_layer *layer, const efil_leaf *cells, size_t coun
     for (size_t i = 0; i < count; i++)
         prefetch_leaf(&layer->leaves[efil_layer_guess(layer, efil_layer_home(layer, hashes[i]),
                                                       EFIL_LAYER_TAG(layer, hashes[i]))]);
-    for (size_t i = 0; i < count; i++) leaves[i] = efil_layer_intern_leaf(layer, &cells[i], hashes[i]);
+    for (size_t i = 0; i < count; i++)
+        leaves[i] = numbers ? efil_layer_intern_shared(layer, numbers, &cells[i], sizeof *cells,
+                                                       sizeof *cells, hashes[i])
+                            : efil_layer_intern_leaf(layer, &cells[i], hashes[i]);
 }
 
-void EFIL_SIMD_NAME(efil_hashlife_advance_leaves)(efil_hashlife *life, const efil_quad *blocks, size_t count,
+void EFIL_SIMD_NAME(efil_hashlife_advance_leaves)(efil_recursion *own, const efil_quad *blocks, size_t count,
                                                   int generations, efil_node *middles) {
-    efil_layer *layer = &life->tree->layers[EFIL_LEAF_LEVEL];
+    efil_layer *layer = &own->life->tree->layers[EFIL_LEAF_LEVEL];
     alignas(64) efil_leaf cells[EFIL_HASHLIFE_BATCH];
-    const size_t group = efil_lanes_pays(life->circuit.kind) ? WORDS : 1;
+    const size_t group = efil_lanes_pays(own->life->circuit.kind) ? WORDS : 1;
     for (size_t done = 0, fetched = 0; done < count;) {
         for (; fetched < count && fetched < done + 2 * group; fetched++)
             for (int corner = 0; corner < 4; corner++)
                 prefetch_leaf(&layer->leaves[blocks[fetched].child[corner]]);
         bool in_lanes = group > 1 && done + group <= count;
-        (in_lanes ? advance_in_lanes : advance_one)(life, layer->leaves, blocks + done, generations,
+        (in_lanes ? advance_in_lanes : advance_one)(own, layer->leaves, blocks + done, generations,
                                                     cells + done);
         done += in_lanes ? group : 1;
     }
-    intern_leaves(layer, cells, count, middles);
+    intern_leaves(layer, own->member ? &own->frames[EFIL_LEAF_LEVEL]->numbers : NULL, cells, count, middles);
 }

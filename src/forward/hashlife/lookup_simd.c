@@ -4,7 +4,6 @@
 #include "forward/hashlife/hashlife.h"
 
 #include "base/vector.h"
-#include "board/tree/level.h"
 
 enum { GROUP = EFIL_LOOKUP_GROUP, MOST = 5 * EFIL_HASHLIFE_BATCH };
 
@@ -46,8 +45,9 @@ EFIL_INLINE void guess_group(const efil_layer *layer, const uint32_t *homes, con
     eight halves[4];
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++) {
-        eight low = *(const eight *)(layer->slots + homes[i]) ^ tags[i];
-        eight high = *(const eight *)(layer->slots + homes[i + 4]) ^ tags[i + 4];
+        uint32_t copy[EFIL_BUCKET_SLOTS];
+        eight low = *(const eight *)efil_bucket_read(layer->slots + homes[i], copy) ^ tags[i];
+        eight high = *(const eight *)efil_bucket_read(layer->slots + homes[i + 4], copy) ^ tags[i + 4];
         halves[i] = lesser(__builtin_shufflevector(low, high, 0, 1, 2, 3, 12, 13, 14, 15),
                            __builtin_shufflevector(low, high, 4, 5, 6, 7, 8, 9, 10, 11));
     }
@@ -92,9 +92,15 @@ EFIL_INLINE uint64_t check_group(const efil_layer *layer, const efil_quad *quads
 
 #endif
 
-void EFIL_SIMD_NAME(efil_hashlife_look_up)(efil_layer *layer, const efil_quad *quads, size_t count,
-                                           efil_node *nodes) {
-    efil_layer table = *layer;
+void EFIL_SIMD_NAME(efil_hashlife_look_up)(efil_recursion *own, int level, const efil_quad *quads,
+                                           size_t count, efil_node *nodes) {
+    efil_layer *layer = &own->life->tree->layers[level];
+    efil_numbers *numbers = own->member ? &own->frames[level]->numbers : NULL;
+    efil_layer table = {.items = layer->items,
+                        .slots = layer->slots,
+                        .count = numbers ? 0 : layer->count,
+                        .bucket_count = layer->bucket_count,
+                        .node_mask = layer->node_mask};
     uint32_t homes[MOST], tags[MOST];
     for (size_t first = 0; first < count; first += GROUP) {
         place_group(&table, quads + first, homes + first, tags + first);
@@ -116,8 +122,11 @@ void EFIL_SIMD_NAME(efil_hashlife_look_up)(efil_layer *layer, const efil_quad *q
             wrong |= check_group(&table, quads + first + i, nodes + first + i) << i;
         for (wrong &= UINT64_MAX >> (64 - some); wrong; wrong &= wrong - 1) {
             size_t i = first + (size_t)__builtin_ctzll(wrong);
-            nodes[i] = efil_layer_intern_quad(&table, &quads[i], efil_quad_hash(quads[i]));
+            uint32_t hash = efil_quad_hash(quads[i]);
+            nodes[i] = numbers ? efil_layer_intern_shared(layer, numbers, &quads[i], sizeof(efil_quad),
+                                                          sizeof(efil_branch), hash)
+                               : efil_layer_intern_quad(&table, &quads[i], hash);
         }
     }
-    layer->count = table.count;
+    if (!numbers) layer->count = table.count;
 }

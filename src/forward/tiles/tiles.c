@@ -162,8 +162,7 @@ static efil_status advance_tiles(void *state, const efil_int *generations, efil_
 static efil_status trace_tiles(void *state, uint64_t stride, size_t count, efil_job *job,
                                efil_measurement *samples) {
     efil_tiles *plane = state;
-    if (plane->circuit.kind == EFIL_CIRCUIT_TABLE || stride > EFIL_LONGEST_TALLIED_STRIDE ||
-        stride % MARGIN == 0 || !efil_tiles_fit(plane->count, job))
+    if (stride > EFIL_LONGEST_TALLIED_STRIDE || stride % MARGIN == 0 || !efil_tiles_fit(plane->count, job))
         return efil_trace_by_steps(&efil_tiles_engine, state, stride, count, job, samples);
     EFIL_TRY(efil_tiles_begin_trace(plane, job));
     plane->trace->next = samples;
