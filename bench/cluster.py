@@ -15,6 +15,8 @@ SAVED = SCRATCH / "saved"
 KAGGLE_ROWS, KAGGLE_CELLS = 50_000, 625
 # What a follower waits for a part: at worst the leader's pause between two polls.
 SECONDS_TO_ASK = 0.004
+# The network that cluster_traffic.c assumes, for each rank.
+LATENCY, SECONDS_PER_MESSAGE, SECONDS_PER_BYTE = 5e-6, 1e-6, 1e-9
 
 
 def on_ranks(count: int) -> list[object]:
@@ -23,11 +25,10 @@ def on_ranks(count: int) -> list[object]:
             BUILD / "efil-mpi"]
 
 
-def soup(size: str, topology: str, density: float = 0.5, seed: int = 1) -> Path:
-    """One generation old."""
+def soup(size: str, topology: str, density: float = 0.5, seed: int = 1, age: int = 1) -> Path:
     path = SCRATCH / f"{size}-{topology}-{density}-{seed}.rle"
     best([EFIL, "soup", "--size", size, f"--{topology}", "--density", density, "--seed", seed, "-o", path], runs=1)
-    best([EFIL, "step", path, "-o", path], runs=1)
+    best([EFIL, "step", "-n", age, path, "-o", path], runs=1)
     return path
 
 
@@ -73,15 +74,53 @@ def long_ranks() -> None:
     compare_ranks("batch, 1,000 boards", searching(1000), runs=1)
 
 
+def empty_plane(side: int) -> Path:
+    path = SCRATCH / f"empty-{side}.rle"
+    path.write_text(f"x = {side}, y = {side}\n!\n")
+    return path
+
+
+def old_soup(seed: int) -> Path:
+    return soup("20", "bounded", 0.35, seed, age=6)
+
+
+def shared_layers() -> None:
+    """two single-thread ranks against one, launch included, on a table and on lists"""
+    peaks = SCRATCH / "peaks"
+    for name, board in ("empty 14x14", empty_plane(14)), ("20x20 soup", old_soup(914)):
+        timings, memory = [], []
+        for count in 1, 2:
+            peaks.unlink(missing_ok=True)
+            *launcher, program = on_ranks(count)
+            timings.append(best([*launcher, "time", "-f", "%M", "-a", "-o", peaks, program, "count", board,
+                                 "--margin", 0, "--threads", 1], runs=1))
+            memory.append(max(map(int, peaks.read_text().split())) / 1024)
+        one, two = timings
+        if one.output != two.output:
+            sys.exit(f"{name}: the answers differ")
+        report(name, one.seconds / two.seconds, at_least=1.7, detail=f"{one.seconds:.2f} s, {two.seconds:.2f} s")
+        report(f"{name}, memory", memory[1] / memory[0], at_most=0.6, detail=f"{memory[0]:.0f}, {memory[1]:.0f} MiB")
+
+
+def saving_a_sweep() -> None:
+    """the time with --checkpoint against the time without, on one thread; two runs of each, in turn"""
+    compare_saving("empty 10x400", ["count", soup("10x400", "bounded", density=0), "--threads", 1], runs=2)
+    compare_saving("12x400 soup", ["count", soup("12x400", "bounded", 0.35, age=3), "--threads", 1], runs=2)
+
+
+def compare_saving(name: str, arguments: list[object], runs: int) -> None:
+    plain = saved = 0.0
+    for _ in range(runs):
+        SAVED.unlink(missing_ok=True)
+        plain += best([EFIL, *arguments], runs=1).seconds
+        saved += best([EFIL, *arguments, "--checkpoint", SAVED], runs=1).seconds
+    report(name, saved / plain, at_most=1.05, detail=f"{plain:.2f} s, {saved:.2f} s")
+
+
 def saving() -> None:
     """the time with --checkpoint against the time without, on one thread; four runs of each, in turn"""
-    for name, arguments in ("count, empty 8x8 torus", counting("8")), ("batch, 300 boards", searching(300)):
-        plain = saved = 0.0
-        for _ in range(4):
-            SAVED.unlink(missing_ok=True)
-            plain += best([EFIL, *arguments], runs=1).seconds
-            saved += best([EFIL, *arguments, "--checkpoint", SAVED], runs=1).seconds
-        report(name, saved / plain, at_most=1.05, detail=f"{plain:.2f} s, {saved:.2f} s")
+    compare_saving("count, empty 8x8 torus", counting("8"), runs=4)
+    compare_saving("batch, 300 boards", searching(300), runs=4)
 
 
 def part_seconds(job: Job, parts: int) -> list[float]:
@@ -127,9 +166,31 @@ def torus_projection() -> None:
     project_count("count, empty 9x9 torus", soup("9", "torus", density=0), 15, runs_alone=False)
 
 
+def simulate(board: Path, count: int) -> tuple[str, list[float]]:
+    answer, *figures = best([BUILD / "bench_cluster_traffic", board, count], runs=1).output.split()
+    return answer, [float(figure) for figure in figures]
+
+
 def bounded_projection() -> None:
-    """PROJECTED from measured parts, not run on a cluster"""
-    project_count("count, bounded 20x20 soup", soup("20", "bounded", seed=2), 20, runs_alone=True)
+    """PROJECTED: 64 ranks are run as threads with clocks of their own, and 1,024 are worked out from those"""
+    for name, board in ("empty 15x15", empty_plane(15)), ("20x20 soup", old_soup(920)):
+        answer, (alone, *_) = simulate(board, 1)
+        shared_answer, (seconds, preparing, working, messages, traffic) = simulate(board, 64)
+        if answer != shared_answer:
+            sys.exit(f"{name}: the answers differ")
+        exchanges = messages / 64 / 63
+        report(f"{name}, 64 ranks", alone / seconds, at_least=40,
+               detail=f"{alone:.3g} s alone; {preparing:.2g} s to prepare, {working:.3g} s of work; "
+                      f"{traffic / 1e9:.3g} GB in {exchanges:.0f} exchanges")
+
+        def even(count: int) -> float:
+            return ((working + traffic * SECONDS_PER_BYTE) / count
+                    + exchanges * (LATENCY + 2 * count * SECONDS_PER_MESSAGE))
+
+        # Waiting for the slowest rank is taken to shrink only as the root of a rank's share.
+        waiting = max(0, seconds - preparing - even(64))
+        report(f"{name}, 1024 ranks", alone / (preparing + even(1024) + waiting / 4),
+               detail=f"{waiting:.2g} s of waiting on 64")
 
 
 def batch_projection() -> None:
@@ -147,4 +208,5 @@ def batch_projection() -> None:
 
 
 if __name__ == "__main__":
-    main(short_ranks, long_ranks, saving, torus_projection, bounded_projection, batch_projection)
+    main(short_ranks, long_ranks, shared_layers, saving, saving_a_sweep, torus_projection, bounded_projection,
+         batch_projection)

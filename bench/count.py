@@ -2,12 +2,14 @@
 """Counting: speed against the prototypes and brute force, reach, and the honesty of estimates.
 
 Soups have density 0.35. Their seeds start at EFIL_SEED, which is fresh for each run unless it is set.
+On a busy machine, set EFIL_ONE_CORE: the sections on reach then give one thread twice the seconds, in processor time.
 """
 import importlib.util
 import json
 import math
 import os
 import random
+import resource
 import sys
 from pathlib import Path
 
@@ -15,6 +17,7 @@ from harness import BUILD, EFIL, SCRATCH, SHARED, Timing, baseline, best, geomet
 
 SEED = int(os.environ.get("EFIL_SEED", random.randrange(10**6)))
 LIMITS = ["--time", 60, "--memory", "4G"]
+ONE_CORE = "EFIL_ONE_CORE" in os.environ
 PROTOTYPE_SECONDS = 10
 GANAK_SECONDS = 10
 
@@ -22,7 +25,7 @@ GANAK_SECONDS = 10
 def soup(size: object, surface: str, age: int, number: int = 0, density: float = 0.35) -> Path:
     path = SCRATCH / (f"{surface}-{size}-age{age}-seed{SEED + number}" if density else f"{surface}-{size}-empty")
     run([EFIL, "soup", "--size", size, "--density", density, "--seed", SEED + number, "--to", "grid"], stdout=path)
-    stepped_as = "--torus" if surface == "patch" else f"--{surface}"
+    stepped_as = {"patch": "--torus", "plane": "--bounded"}.get(surface, f"--{surface}")
     path.write_text(best([EFIL, "step", stepped_as, "-n", age, path], runs=1).output)
     return path
 
@@ -119,12 +122,53 @@ def reach() -> None:
     report("empty 8x8 torus", best(count(empty(8, "torus"), *LIMITS), runs=1).seconds, "s", at_most=60)
 
 
+def by_processor_time(command: list[object], limit: float) -> Timing:
+    def used() -> float:
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+    before = used()
+    timing = run(command, limit=limit)
+    timing.seconds = used() - before
+    return timing
+
+
+def within(seconds: float, command: list[object]) -> Timing:
+    """A count's time on two cores."""
+    if not ONE_CORE:
+        return run([*command, "--memory", "5G", "--threads", 2, "--time", seconds])
+    timing = by_processor_time([*command, "--memory", "5G", "--threads", 1], 2 * seconds)
+    timing.seconds /= 2
+    return timing
+
+
 def ten_soups(size: int, surface: str, age: int, seconds: int, at_least: int, *options: object) -> None:
-    timings = [run(count(soup(size, surface, age, number), "--time", seconds, "--memory", "6G", *options))
-               for number in range(10)]
-    times = " ".join("-" if timing.status else f"{timing.seconds:.2f}" for timing in timings)
+    timings = [within(seconds, count(soup(size, surface, age, number), *options)) for number in range(10)]
+    times = " ".join(f"({timing.seconds:.1f})" if timing.status else f"{timing.seconds:.2f}" for timing in timings)
     report(f"{surface} {size}x{size}, age {age}, in {seconds} s", sum(not timing.status for timing in timings), "of 10",
            at_least=at_least, detail=times)
+
+
+def release() -> None:
+    """against an earlier efil, which EFIL_RELEASE names, where that takes 2 to 60 s"""
+    if "EFIL_RELEASE" not in os.environ:
+        print("EFIL_RELEASE is not set")
+        return
+    ratios = []
+    for size, surface, age in [(12, "torus", 3), (12, "patch", 2), (14, "plane", 4)]:
+        for number in range(3):
+            command = count(soup(size, surface, age, number))
+            theirs = within(60, [os.environ["EFIL_RELEASE"], *command[1:]])
+            if theirs.status or theirs.seconds < 2:
+                print(f"{surface} {size}x{size}: left out, {'unfinished ' * bool(theirs.status)}{theirs.seconds:.1f} s")
+                continue
+            ours = within(120, command)
+            if ours.output != theirs.output:
+                sys.exit(f"the counts of {command[-1]} differ")
+            ratios.append(theirs.seconds / ours.seconds)
+            report(f"{surface} {size}x{size}, age {age}", ratios[-1],
+                   detail=f"{ours.seconds:.2f} s against {theirs.seconds:.2f} s")
+    if ratios:
+        report("against the release", geometric_mean(ratios), at_least=10)
 
 
 def old_tori() -> None:
@@ -149,7 +193,7 @@ def grandparents() -> None:
 
 
 def ganak() -> None:
-    """one core against ganak, which is charged only the time that it is allowed"""
+    """processor time against ganak, which is charged only the time that it is allowed"""
     if not importlib.util.find_spec("pyganak"):
         print("pyganak is not installed")
         return
@@ -157,10 +201,10 @@ def ganak() -> None:
                                             (10, "torus", 1, 1), (6, "patch", 1, 1), (6, "bounded", 2, 2),
                                             (8, "bounded", 2, 2), (5, "torus", 2, 2)]:
         board = soup(size, surface, age)
-        ours = best(count(board, "--threads", 1, "-n", generations), runs=1)
-        theirs = run([sys.executable, Path(__file__).with_name("count_ganak.py"), surface, generations, board],
-                     limit=GANAK_SECONDS)
-        if theirs.status > 0 or (not theirs.status and theirs.output.split()[-1] != ours.output.strip()):
+        ours = by_processor_time(count(board, "--threads", 1, "-n", generations), 600)
+        theirs = by_processor_time(
+            [sys.executable, Path(__file__).with_name("count_ganak.py"), surface, generations, board], GANAK_SECONDS)
+        if ours.status or theirs.status > 0 or (not theirs.status and theirs.output.split()[-1] != ours.output.strip()):
             sys.exit(f"ganak fails or disagrees on {board.name}: {theirs.errors}")
         report(f"{board.name}, -n {generations}", theirs.seconds / ours.seconds,
                at_least=10 if theirs.seconds > 1 else None,
@@ -182,10 +226,13 @@ def high_over_low(timing: Timing) -> float:
 
 def estimates() -> None:
     """high/low for 25x25 soups six generations old, in --time 10"""
-    for surface in ("bounded", "torus"):
-        board = soup(25, surface, 6)
-        ratio = high_over_low(best(count(board, "--estimate", "--time", 10, "--json"), runs=1))
-        report(board.name, ratio, at_most=1.5)
+    def ratio(surface: str, number: int) -> float:
+        return high_over_low(best(count(soup(25, surface, 6, number), "--estimate", "--time", 10, "--json"), runs=1))
+
+    report("bounded 25x25", ratio("bounded", 0), at_most=1.5)
+    ratios = sorted(ratio("torus", number) for number in range(10))
+    report("25x25 tori under 1.5", sum(each < 1.5 for each in ratios), "of 10", at_least=9,
+           detail=" ".join(f"{each:.2f}" for each in ratios))
 
 
 def coverage() -> None:
@@ -205,5 +252,5 @@ def coverage() -> None:
 
 if __name__ == "__main__":
     print(f"EFIL_SEED={SEED}")
-    main(shared, fresh, threads, contest, reach, old_tori, old_soups, patches, grandparents, ganak, strips,
-         estimates, coverage)
+    main(shared, fresh, threads, contest, reach, old_tori, old_soups, patches, grandparents, release, ganak,
+         strips, estimates, coverage)

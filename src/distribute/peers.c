@@ -6,11 +6,13 @@
 
 #include <assert.h>
 #include <efil/distribute.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-/* A wait spins at first, since most are shorter than the system's shortest sleep. */
-static const double SPINNING_SECONDS = 200e-6, POLLING_SECONDS = 50e-6;
+/* A wait spins at first, since most are shorter than the system's shortest sleep. Then it sleeps for a share
+ * of its length so far, which leaves the processor to others. */
+static const double SPINNING_SECONDS = 200e-6, SLEEPING_SHARE = 0.05, LONGEST_SLEEP = 2e-3;
 /* A leader that is stopped waits so long for a silent peer, in the hope of saving its work. */
 static const double PATIENCE = 60;
 static const size_t NOBODY = SIZE_MAX;
@@ -129,7 +131,7 @@ static bool wait_for_news(efil_peers *peers, efil_packet *packet) {
             continue;
         }
         double waited = efil_now() - start;
-        if (waited > SPINNING_SECONDS) efil_os_sleep(POLLING_SECONDS);
+        if (waited > SPINNING_SECONDS) efil_os_sleep(fmin(SLEEPING_SHARE * waited, LONGEST_SLEEP));
         if (waited > PATIENCE && peers->cluster->rank == EFIL_LEADER && efil_check(peers->job) != EFIL_OK)
             efil_fail(&peers->post, efil_job_status(peers->job), "another rank does not answer");
     }

@@ -5,6 +5,7 @@
 #include "backward/count/exact.h"
 #include "backward/count/graph/trace.h"
 #include "backward/count/table/dense.h"
+#include "base/minmax.h"
 
 #include "backward/count/lists/lists.h"
 
@@ -220,8 +221,10 @@ static void cones_agree_with_passes(void **state) {
             efil_cone_pass pass = {0};
             efil_natural count = {0};
             assert_ok(efil_cones_init(&cones, &graph, meeting, test_job()));
-            assert_ok(
-                efil_cones_add(&cones, &pass, graph.starts, copies, graph.start_count, test_job(), &count));
+            for (size_t at = 0; at < graph.start_count; at += EFIL_CONE_WINDOW)
+                assert_ok(efil_cones_add(&cones, &pass, graph.starts + at, copies + at,
+                                         efil_min(graph.start_count - at, (size_t)EFIL_CONE_WINDOW),
+                                         test_job(), &count));
             assert_natural(&count, expected);
             efil_cone_pass_free(&pass, NULL);
             efil_cones_free(&cones, NULL);

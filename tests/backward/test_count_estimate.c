@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static efil_status run_trials(const efil_board *board, const efil_budget *budget, size_t particles,
                               size_t count, efil_estimate *estimate, efil_error *error) {
@@ -88,6 +89,71 @@ static void trials_are_right_on_average(void **state) {
     efil_board_free(board);
 }
 
+typedef struct drawn_path {
+    uint64_t states[EFIL_MAX_WIDTH];
+    double ways; /* the beam's total */
+} drawn_path;
+
+/* Sweeps a few particles down from one state, and draws a path by its part in their total. */
+static drawn_path sweep_from(const efil_trials *trials, uint64_t state, const uint64_t *held,
+                             efil_random *random) {
+    enum { LAYERS = 7, PARTICLES = 12, MOST_KEPT = 64 };
+    efil_job *job = test_job();
+    efil_particle history[LAYERS][MOST_KEPT] = {{{state, 1, 1, 0}}};
+    efil_beam beam = {trials->guides, .independent = true, .held = held};
+    assert_ok(efil_bytes_append(&beam.particles, history[0], sizeof **history, job));
+    drawn_path path = {0};
+    for (size_t layer = 1; layer < LAYERS; layer++) {
+        assert_ok(efil_beam_advance(&beam, 2 * PARTICLES, random, job));
+        assert_ok(efil_beam_thin(&beam, PARTICLES, random, job));
+        assert_in_range(efil_beam_size(&beam), 0, MOST_KEPT);
+        memcpy(history[layer], beam.particles.data, beam.particles.size);
+    }
+    size_t index = 0;
+    for (size_t i = 0; i < efil_beam_size(&beam); i++) {
+        double ways = history[LAYERS - 1][i].ways * history[LAYERS - 1][i].guess * exp2(beam.scale_bits);
+        path.ways += ways;
+        if (path.ways * efil_random_unit(random) < ways) index = i;
+    }
+    for (size_t layer = LAYERS; path.ways > 0 && layer--; index = history[layer][index].origin)
+        path.states[layer] = history[layer][index].state;
+    efil_beam_free(&beam, job);
+    return path;
+}
+
+/* A torus's trial divides one measurement by another. Two that are independent are high on average. If the
+ * second holds the path that the first drew, the mean is the chance that a beam lives. */
+static void holding_a_path_cancels_the_bias_of_dividing(void **state) {
+    (void)state;
+    enum { ROUNDS = 1200 };
+    efil_random random = {6};
+    efil_board *board = aged_soup(&random, 14, 10, 4, NULL, EFIL_BOUNDED);
+    efil_problem problem;
+    efil_layout layout;
+    efil_trials trials;
+    assert_ok(efil_problem_of_board(&problem, board, 0, test_job()));
+    assert_ok(efil_layout_start_as(&layout, &problem, false, test_job()));
+    assert_ok(efil_trials_init(&trials, &layout, test_job()));
+    efil_beam seeds = {0};
+    assert_ok(efil_seeds_draw(&trials.seeds, 1, &random, test_job(), &seeds));
+    uint64_t start = efil_beam_particles(&seeds)->state;
+    double living = 0, by_fresh = 0, by_held = 0, before = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        drawn_path first = sweep_from(&trials, start, NULL, &random);
+        if (before > 0) by_fresh += first.ways / before;
+        if (first.ways > 0) by_held += first.ways / sweep_from(&trials, start, first.states, &random).ways;
+        living += first.ways > 0;
+        before = first.ways;
+    }
+    assert_true(by_fresh / living > 1.3);
+    assert_true(fabs(by_held / living - 1) < 0.1);
+    efil_beam_free(&seeds, NULL);
+    efil_trials_free(&trials, NULL);
+    efil_layout_free(&layout, NULL);
+    efil_problem_free(&problem, NULL);
+    efil_board_free(board);
+}
+
 static void threads_and_instruction_sets_change_nothing(void **state) {
     (void)state;
     efil_board *board = aged_soup(&(efil_random){3}, 12, 12, 6, NULL, EFIL_BOUNDED);
@@ -127,6 +193,7 @@ int main(void) {
         cmocka_unit_test(intervals_hold_the_count),
         cmocka_unit_test(closed_lattices_are_estimated_too),
         cmocka_unit_test(trials_are_right_on_average),
+        cmocka_unit_test(holding_a_path_cancels_the_bias_of_dividing),
         cmocka_unit_test(threads_and_instruction_sets_change_nothing),
         cmocka_unit_test(trials_that_disagree_give_no_interval),
         cmocka_unit_test(survives_failed_allocations),

@@ -74,7 +74,7 @@ size_t efil_exact_memory(const efil_layout *layout, efil_job *job) {
     return efil_memory_of(ranks_in_sweep(layout, job), job);
 }
 
-static double patience(const efil_job *job) {
+double efil_exact_patience(const efil_job *job) {
     if (efil_count_is_spread(job)) return PATIENCE_IF_SPREAD;
     double left = efil_seconds_left(job);
     return efil_job_threads(job) * (isinf(left) ? PATIENCE : fmax(LEAST_PATIENCE, ALLOWANCE * left));
@@ -97,7 +97,8 @@ efil_status efil_exact_look(efil_layout *layout, efil_job *job) { return widen(l
 
 efil_status efil_exact_commit(efil_layout *layout, double repeats, efil_job *job) {
     double seconds = repeats * efil_exact_seconds(layout, efil_exact_memory(layout, job));
-    if (seconds > patience(job) && repeats * efil_exact_seconds(layout, SIZE_MAX) <= patience(job))
+    if (seconds > efil_exact_patience(job) &&
+        repeats * efil_exact_seconds(layout, SIZE_MAX) <= efil_exact_patience(job))
         return efil_fail(job, EFIL_OUT_OF_REACH, "an exact count is out of reach with so little memory");
     EFIL_TRY(efil_exact_admit(seconds, job));
     return widen(layout, MOST_FOR_STRIPS, job);
@@ -109,7 +110,7 @@ efil_status efil_exact_get_ready(efil_layout *layout, double repeats, efil_job *
 }
 
 efil_status efil_exact_admit(double seconds, efil_job *job) {
-    if (seconds <= patience(job)) return EFIL_OK;
+    if (seconds <= efil_exact_patience(job)) return EFIL_OK;
     if (seconds > PATIENCE_IF_SPREAD)
         return efil_fail(job, EFIL_OUT_OF_REACH,
                          "an exact count is out of reach: it would take decades or more");

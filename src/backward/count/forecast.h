@@ -23,6 +23,8 @@ efil_status efil_exact_get_ready(efil_layout *layout, double repeats, efil_job *
  */
 efil_status efil_exact_look(efil_layout *layout, efil_job *job);
 efil_status efil_exact_commit(efil_layout *layout, double repeats, efil_job *job);
+/* The seconds of one core past which a count is hopeless. */
+double efil_exact_patience(const efil_job *job);
 /* Refuses a count of so many seconds if it is hopeless. */
 efil_status efil_exact_admit(double seconds, efil_job *job);
 

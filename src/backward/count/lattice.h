@@ -93,6 +93,15 @@ static inline size_t efil_lattice_layers(const efil_lattice *lattice) { return l
 /* Rows of up to three cells lie within one triple, which is then all that their wrapping affects. */
 static inline bool efil_lattice_wraps(const efil_lattice *lattice) { return lattice->period > 3; }
 
+/* The layer at which a sweep with lists starts. An end row that is free, as a patch's is, makes its layer by
+ * far the largest, so its values are counted without being listed. */
+static inline size_t efil_first_listed_layer(const efil_lattice *lattice, efil_direction direction) {
+    size_t last = efil_lattice_layers(lattice) - 1;
+    bool skips = last >= 3 && !lattice->period && lattice->width < EFIL_MAX_WIDTH &&
+                 lattice->lines[direction == EFIL_DOWN ? 0 : last + 1].free;
+    return direction == EFIL_DOWN ? skips : last - skips;
+}
+
 static inline uint64_t efil_state(uint32_t high, uint32_t low) { return (uint64_t)high << 32 | low; }
 static inline uint32_t efil_high_row(uint64_t state) { return (uint32_t)(state >> 32); }
 static inline uint32_t efil_low_row(uint64_t state) { return (uint32_t)state; }

@@ -127,11 +127,14 @@ void efil_layout_free(efil_layout *layout, efil_job *job) {
 double efil_layout_sweep_seconds(const efil_layout *layout, size_t memory) {
     const efil_lattice *lattice = &layout->lattice;
     double longer_numbers = 1 + (double)lattice->height * lattice->width / 4000;
-    double fitting = log2((double)memory / BYTES_PER_STATE + 1), repeats = 0;
-    for (size_t layer = 0; layer < efil_lattice_layers(lattice); layer++)
+    double fitting = log2((double)memory / BYTES_PER_STATE + 1), repeats = 0, states = 0;
+    for (size_t layer = efil_first_listed_layer(lattice, EFIL_DOWN);
+         layer <= efil_first_listed_layer(lattice, EFIL_UP); layer++) {
+        states += exp2(layout->forecast[layer]);
         repeats += fmax(0, layout->forecast[layer] - fitting) / 3;
+    }
     double seeding = exp2(__builtin_popcount(lattice->lines[0].free));
-    return (layout->states * longer_numbers * exp2(repeats) + 2 * seeding) * SECONDS_PER_STATE;
+    return (states * longer_numbers * exp2(repeats) + 2 * seeding) * SECONDS_PER_STATE;
 }
 
 /* Two states of adjacent layers must agree on a row, and then pass each check about three times in four. */

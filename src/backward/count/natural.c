@@ -41,6 +41,11 @@ efil_status efil_natural_add_shifted(efil_natural *sum, __uint128_t value, size_
     return EFIL_OK;
 }
 
+efil_status efil_natural_add_wide_sum(efil_natural *sum, efil_wide_sum value, size_t bits, efil_job *job) {
+    EFIL_TRY(efil_natural_add_shifted(sum, value.low, bits, job));
+    return value.high ? efil_natural_add_shifted(sum, value.high, bits + 64, job) : EFIL_OK;
+}
+
 efil_status efil_natural_add_bytes(efil_natural *sum, const void *bytes, size_t size, efil_job *job) {
     for (size_t at = 0; at + sizeof(mp_limb_t) <= size; at += sizeof(mp_limb_t)) {
         mp_limb_t limb;

@@ -12,11 +12,23 @@ typedef struct efil_natural {
     size_t size;
 } efil_natural;
 
+/* A sum of products of limbs, in two parts that cannot overflow. The second counts 2^64 times. */
+typedef struct efil_wide_sum {
+    __uint128_t low, high;
+} efil_wide_sum;
+
+static inline void efil_wide_sum_add(efil_wide_sum *sum, uint64_t a, uint64_t b) {
+    __uint128_t product = (__uint128_t)a * b;
+    sum->low += (uint64_t)product;
+    sum->high += product >> 64;
+}
+
 efil_status efil_natural_add(efil_natural *sum, const mp_limb_t *limbs, size_t size, efil_job *job);
 efil_status efil_natural_add_product(efil_natural *sum, const mp_limb_t *a, size_t a_size, const mp_limb_t *b,
                                      size_t b_size, efil_job *job);
 /* Adds value x 2^bits. */
 efil_status efil_natural_add_shifted(efil_natural *sum, __uint128_t value, size_t bits, efil_job *job);
+efil_status efil_natural_add_wide_sum(efil_natural *sum, efil_wide_sum value, size_t bits, efil_job *job);
 /* Adds little-endian words, at any alignment. */
 efil_status efil_natural_add_bytes(efil_natural *sum, const void *bytes, size_t size, efil_job *job);
 /* Changes a number by a multiple of `product`, so that it equals `congruent` modulo a new prime, and then

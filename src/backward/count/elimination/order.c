@@ -4,6 +4,7 @@
 #include "backward/count/elimination/order.h"
 
 #include "backward/count/elimination/sweep.h"
+#include "backward/count/forecast.h"
 #include "backward/count/workers.h"
 #include "base/minmax.h"
 
@@ -21,6 +22,10 @@ static const double SEARCH_SHARE = 0.2, FILTER_SHARE = 0.05, MOST_SEARCH_SECONDS
 enum { FIRST_ROUNDS = 3 };
 /* An order so many times as slow as a rival, or of so many seconds, is not worth improving. */
 static const double HOPELESS_FACTOR = 1000, HOPELESS_SECONDS = 5e5;
+
+/* While the best order would be refused, the search may take so many seconds, or this share of a time limit.
+ */
+static const double SECONDS_BEFORE_REFUSAL = 0.6, SHARE_BEFORE_REFUSAL = 0.1;
 
 /* A round hill or hollow in the cost of the gates. */
 typedef struct bump {
@@ -266,13 +271,16 @@ efil_status efil_order_filter(efil_network *network, double seconds, efil_job *j
 
 static efil_status run_search(search *searching, efil_network *network, double rival_seconds) {
     attempt *best = &searching->best;
-    double spent = 0;
+    double spent = 0, patience = efil_exact_patience(searching->job),
+           before_refusal =
+               fmax(SECONDS_BEFORE_REFUSAL, SHARE_BEFORE_REFUSAL * searching->job->budget.seconds);
     best->cost = best->order.seconds = INFINITY;
     EFIL_TRY(efil_order_filter(network, 0, searching->job));
     /* The straight orders settle the small boards. */
     EFIL_TRY(run_round(searching, 0, 2, &spent));
     for (size_t round = 1;; round++) {
         double seconds = fmin(best->order.seconds, rival_seconds);
+        if (best->order.seconds > patience) seconds = fmin(seconds, before_refusal / SEARCH_SHARE);
         if (spent >= fmin(SEARCH_SHARE * seconds, MOST_SEARCH_SECONDS)) return EFIL_OK;
         if (round > FIRST_ROUNDS &&
             best->order.seconds > fmin(HOPELESS_FACTOR * rival_seconds, HOPELESS_SECONDS))

@@ -12,7 +12,8 @@ typedef struct efil_order {
 } efil_order;
 
 /* Gives the network filters, and searches, for a share of the best order's time or of `rival_seconds`,
- * whichever is less. The result does not depend on threads or on the clock. Free it even if this fails. */
+ * whichever is less. The result does not depend on the clock, nor unless it is hopeless, on threads. Free it
+ * even if this fails. */
 efil_status efil_order_find(efil_order *order, efil_network *network, double rival_seconds, efil_job *job);
 /* The filters that efil_order_find would give for an order of so many seconds. */
 efil_status efil_order_filter(efil_network *network, double seconds, efil_job *job);

@@ -19,6 +19,10 @@ enum {
 static const double CHEAP_SECONDS = 4, TIGHT_ENOUGH = 1.5, MOST_WORK = 5e5;
 /* With one, the share of it that the trials leave for tidying up. */
 static const double SPARE_TIME = 0.02;
+/* The trials for each thread that allow for a wrong guess at their time. The second probe has at least so
+ * many times the particles of the first, and however noisy the clock, they are taken to be one part in so
+ * many of its time. */
+static const double SPARE_ROUNDS = 2, LEAST_PROBE_GROWTH = 6, MOST_EXTRAPOLATION = 3;
 /* If the mean rests on fewer trials than this, in effect, the next could well change it beyond any interval.
  */
 static const double FEWEST_THAT_COUNT = 5;
@@ -112,24 +116,48 @@ static efil_status run_until(const efil_trials *trials, uint64_t seed, size_t pa
     return status == EFIL_OUT_OF_TIME ? EFIL_OK : efil_job_adopt(&round);
 }
 
-/* Wide beams are worth more than many trials, so a pilot sizes them for just enough trials to fill the time.
- */
+/* Times one trial on each thread. */
+static efil_status probe(const efil_trials *trials, uint64_t seed, size_t particles, double deadline,
+                         efil_job *job, efil_estimate *estimate, double *seconds) {
+    double start = efil_now();
+    efil_estimate found;
+    EFIL_TRY(run_until(trials, seed, particles, (size_t)efil_job_threads(job), deadline, job, &found));
+    if (found.trials && (!estimate->trials || !isinf(found.value))) *estimate = found;
+    *seconds = efil_now() - start;
+    return EFIL_OK;
+}
+
+static size_t within_memory(const efil_trials *trials, double wanted, efil_job *job) {
+    size_t particles = (size_t)fmin(MOST_PARTICLES, fmax(FIRST_PARTICLES, wanted)) + 1;
+    while (particles > FIRST_PARTICLES + 1 &&
+           (size_t)efil_job_threads(job) * efil_trial_bytes(trials, particles) > efil_memory_left(job))
+        particles -= particles / 8;
+    return particles;
+}
+
+/* Wide beams are worth more than many trials, so they are sized for just enough trials to fill the time. That
+ * takes two probes, since much of a torus's trial is the making of its guide, however few its particles. */
 static efil_status with_all_the_time(const efil_trials *trials, uint64_t seed, efil_job *job,
                                      efil_estimate *estimate) {
-    double start = efil_now(), deadline = start + efil_seconds_left(job) * (1 - SPARE_TIME);
-    size_t threads = (size_t)efil_job_threads(job),
-           first_trials = FEWEST_TRIALS > threads ? FEWEST_TRIALS : threads;
-    EFIL_TRY(run_until(trials, seed, FIRST_PARTICLES, first_trials, deadline, job, estimate));
+    double deadline = efil_now() + efil_seconds_left(job) * (1 - SPARE_TIME), first, second;
+    double rounds = (double)EFIL_USUAL_TRIALS / efil_job_threads(job) + SPARE_ROUNDS, wanted = 0;
+    *estimate = (efil_estimate){.value = -INFINITY};
+    EFIL_TRY(probe(trials, seed, FIRST_PARTICLES, deadline, job, estimate, &first));
     if (!estimate->trials) return efil_fail(job, EFIL_OUT_OF_TIME, "the time limit came first");
-    double now = efil_now(), wanted = (double)(EFIL_USUAL_TRIALS + 4 * threads);
-    double affordable = (deadline - now) / (now - start) * (double)first_trials / wanted;
-    size_t particles = (size_t)fmin(MOST_PARTICLES, FIRST_PARTICLES * fmax(1, affordable)) + 1;
-    while (particles > FIRST_PARTICLES + 1 &&
-           threads * efil_trial_bytes(trials, particles) > efil_memory_left(job))
-        particles -= particles / 8;
+    double each = (deadline - efil_now()) / rounds;
+    if (first < each) {
+        size_t more =
+            within_memory(trials, FIRST_PARTICLES * fmax(LEAST_PROBE_GROWTH, each / first / 2), job);
+        EFIL_TRY(probe(trials, seed, more, deadline, job, estimate, &second));
+        double slope = fmax((second - first) / (double)(more - FIRST_PARTICLES),
+                            second / (double)more / MOST_EXTRAPOLATION);
+        wanted = (double)more + ((deadline - efil_now()) / rounds - second) / slope;
+    }
     efil_estimate better;
-    EFIL_TRY(run_until(trials, seed, particles, MOST_TRIALS, deadline, job, &better));
-    if (better.trials >= FEWEST_TRIALS && !isinf(better.value)) *estimate = better;
+    EFIL_TRY(
+        run_until(trials, seed, within_memory(trials, wanted, job), MOST_TRIALS, deadline, job, &better));
+    if (better.trials >= estimate->trials && (!isinf(better.value) || isinf(estimate->value)))
+        *estimate = better;
     return EFIL_OK;
 }
 

@@ -29,6 +29,10 @@ enum { MARGIN_ROWS = 5, APPROACH_ROWS = 10, HOMING_ROWS = 15 };
 enum { MOST_PATH = MARGIN_ROWS + 2 * APPROACH_ROWS + 1 };
 /* An approach that fewer beams than one in so many get through is taken to be as easy as that. */
 enum { MOST_APPROACHES = 256 };
+/* If a beam that holds a path ends with so many particles, a free one is tried only one time in so many. */
+enum { HEALTHY_BEAM = 64, RARELY = 8 };
+/* Most of a trial's spread arises as it homes in, so that gets this many times the particles. */
+enum { HOMING_SHARE = 2 };
 
 /* A state that goes a cell at a time has no guide, but is far cheaper than a particle. */
 enum { STATES_PER_PARTICLE = 16, CELLS_PER_ROW = 8, BYTES_PER_STATE = 512, BYTES_PER_ELIMINATOR = 1 << 18 };
@@ -109,8 +113,9 @@ size_t efil_trial_bytes(const efil_trials *trials, size_t particles) {
                         ? (HOMING_ROWS + 4) * (size_t)(trials->lattice.width + 1) * sizeof(efil_factors)
                         : 0;
     /* The draws can come to several times those that were meant. */
-    return 5 * draws_for(trials, particles) * 3 * (sizeof(efil_particle) + sizeof(efil_entry)) + homing +
-           (homing ? particles * 2 * MOST_PATH * sizeof(efil_particle) : 0);
+    return 5 * draws_for(trials, homing ? HOMING_SHARE * particles : particles) * 3 *
+               (sizeof(efil_particle) + sizeof(efil_entry)) +
+           homing + (homing ? particles * 2 * MOST_PATH * sizeof(efil_particle) : 0);
 }
 
 static efil_status sweep_to(trial *trying, size_t layer) {
@@ -183,12 +188,14 @@ static efil_status measure(trial *trying, efil_direction direction, bool holding
  * that.
  */
 static efil_status measure_approach(trial *trying, double *bits) {
-    double unheld = -INFINITY;
-    int tries = 0;
-    for (; isinf(unheld) && tries < MOST_APPROACHES; tries++)
-        EFIL_TRY(measure(trying, EFIL_UP, false, &unheld));
     EFIL_TRY(measure(trying, EFIL_UP, true, bits));
-    *bits -= log2(tries);
+    uint64_t odds = efil_beam_size(&trying->beam) >= HEALTHY_BEAM ? RARELY : 1, deaths = 0;
+    if (efil_random_below(trying->random, odds)) return EFIL_OK;
+    for (double unheld; deaths < MOST_APPROACHES; deaths++) {
+        EFIL_TRY(measure(trying, EFIL_UP, false, &unheld));
+        if (!isinf(unheld)) break;
+    }
+    *bits -= log2((double)(1 + odds * deaths));
     return EFIL_OK;
 }
 
@@ -231,6 +238,7 @@ static efil_status sweep_closed(trial *trying, double *bits) {
     if (isinf(*bits)) return EFIL_OK;
     if (trials->seam) EFIL_TRY(measure_approach(trying, &approach));
     EFIL_TRY(measure(trying, EFIL_DOWN, true, &departure));
+    trying->particles *= HOMING_SHARE;
     EFIL_TRY(sweep_to(trying, trials->last));
     EFIL_TRY(
         home_in(trying, efil_lattice_close(&trials->lattice, efil_swap_rows(trying->path[trials->seam]))));

@@ -20,6 +20,7 @@ typedef struct workspace {
     efil_job *job;
     efil_sorted sorted, facing;
     efil_tally tally;
+    bool is_small; /* no sum of the group's ways can overflow a limb */
     efil_frontier made;
     mp_limb_t top_limbs; /* all those of `made`, ORed */
     efil_natural total;
@@ -42,6 +43,8 @@ struct efil_sweeper {
     const efil_frontier *from, *facing;
     size_t limbs_from, limbs_to, buckets_per_load, first_bucket, buckets;
     efil_lattice_row seed_line;
+    efil_transfer back;
+    efil_match_taker *take_seeds;
     const efil_peers *peers;
     efil_job *reporter;
     double done, share;
@@ -111,8 +114,8 @@ static inline mp_limb_t small_sum(const workspace *space, uint32_t sources) {
 
 static inline void add_ways(const workspace *space, uint32_t sources, mp_limb_t *ways) {
     size_t from = space->sweeper->limbs_from, to = space->sweeper->limbs_to;
-    if (to == 1) *ways += small_sum(space, sources);
-    for (; to > 1 && sources; sources &= sources - 1)
+    if (space->is_small) *ways += small_sum(space, sources);
+    for (; !space->is_small && to && sources; sources &= sources - 1)
         mpn_add(ways, ways, (mp_size_t)to, efil_entry_ways(&space->batch[__builtin_ctz(sources)], from),
                 (mp_size_t)from);
 }
@@ -133,6 +136,20 @@ static bool take_as_states(void *context, const uint32_t *rows, const uint32_t *
             add_ways(space, sources[i], ways);
         if (limbs) space->top_limbs |= ways[limbs - 1];
     }
+    return count < EFIL_MATCH_BLOCK / 2 || efil_check(space->job) == EFIL_OK;
+}
+
+static bool take_as_second_layer(void *context, const uint32_t *rows, const uint32_t *sources, size_t count) {
+    workspace *space = context;
+    uint32_t behind[sizeof(efil_partial_rows){0}.rows / sizeof *rows];
+    space->sweeper->kernels->count_behind(&space->sweeper->back, space->matcher.middle, rows, count, behind);
+    for (size_t i = 0; i < count; i++) {
+        if (!behind[i]) continue;
+        mp_limb_t *ways = make_state(space, rows[i]);
+        if (!ways) return false;
+        space->top_limbs |= *ways = behind[i];
+    }
+    (void)sources;
     return count < EFIL_MATCH_BLOCK / 2 || efil_check(space->job) == EFIL_OK;
 }
 
@@ -159,7 +176,7 @@ static bool match_group(workspace *space, const efil_entry *group, size_t size, 
         uint32_t behind[EFIL_BATCH];
         for (size_t i = 0; i < count; i++) behind[i] = efil_low_row(group[start + i].state);
         space->batch = group + start;
-        if (space->sweeper->limbs_to == 1) sum_subsets(space, count);
+        if (space->is_small) sum_subsets(space, count);
         if (!space->sweeper->kernels->match(&space->matcher, behind, count, take, space)) return false;
         if (++space->batches % BATCHES_PER_CHECK == 0 && efil_check(space->job) != EFIL_OK) return false;
     }
@@ -171,7 +188,15 @@ static bool clear_tally(workspace *space, size_t expected) {
                             space->job) == EFIL_OK;
 }
 
+static bool is_small(const efil_sweeper *sweeper, const efil_entry *group, size_t size) {
+    if (sweeper->limbs_from != 1 || sweeper->limbs_to == 1) return sweeper->limbs_to == 1;
+    __uint128_t sum = 0;
+    for (size_t i = 0; i < size; i++) sum += group[i].ways.small;
+    return !(sum >> 64);
+}
+
 static bool advance_group(workspace *space, const efil_entry *group, size_t size) {
+    space->is_small = is_small(space->sweeper, group, size);
     if (size <= EFIL_BATCH) return match_group(space, group, size, take_as_states);
     if (!clear_tally(space, size) || !match_group(space, group, size, take_into_tally)) return false;
     const efil_tally *tally = &space->tally;
@@ -187,12 +212,19 @@ static bool advance_group(workspace *space, const efil_entry *group, size_t size
 
 static bool join_group(workspace *space, const efil_entry *group, size_t size, const efil_entry *facing,
                        size_t facing_size) {
+    space->is_small = is_small(space->sweeper, group, size);
     efil_tally *tally = &space->tally;
     if (!clear_tally(space, facing_size) || efil_tally_reserve(tally, facing_size, space->job) != EFIL_OK)
         return false;
     for (size_t i = 0; i < facing_size; i++) efil_tally_ways(tally, efil_low_row(facing[i].state));
     if (!match_group(space, group, size, take_if_tallied)) return false;
     size_t limbs = efil_limbs_for(space->sweeper->facing->bits);
+    if (space->is_small && limbs == 1) {
+        efil_wide_sum sum = {0};
+        for (size_t i = 0; i < facing_size; i++)
+            efil_wide_sum_add(&sum, tally->ways[i * tally->limbs], facing[i].ways.small);
+        return efil_natural_add_wide_sum(&space->total, sum, 0, space->job) == EFIL_OK;
+    }
     for (size_t i = 0; i < facing_size; i++) {
         const mp_limb_t *ways = tally->ways + i * tally->limbs;
         if ((tally->limbs > 1 || *ways) &&
@@ -256,10 +288,11 @@ static uint32_t deposit(size_t bits, uint32_t places) {
 static void seed_row(void *context, size_t index, int worker) {
     const efil_sweeper *sweeper = context;
     workspace *space = sweeper->workspaces[worker];
+    space->is_small = sweeper->limbs_to;
     size_t value = index * efil_peers_count(sweeper->peers) + efil_peers_own(sweeper->peers);
     if (sweeper->kernels->aim(&space->matcher,
                               deposit(value, sweeper->seed_line.free) | sweeper->seed_line.live))
-        match_group(space, &(efil_entry){.ways.small = 1}, 1, take_as_states);
+        match_group(space, &(efil_entry){.ways.small = 1}, 1, sweeper->take_seeds);
     if (index % ROWS_PER_CHECK == 0) efil_check(space->job);
 }
 
@@ -314,6 +347,11 @@ efil_status efil_frontier_seed(efil_sweeper *sweeper, size_t layer, efil_directi
     sweeper->limbs_from = sweeper->limbs_to = weighted;
     sweeper->seed_line = sweeper->lattice->lines[layer + (direction == EFIL_UP)];
     efil_lattice_free_transfer(sweeper->lattice, efil_middle_row(layer, direction), &sweeper->transfer);
+    bool second =
+        weighted && layer != (direction == EFIL_DOWN ? 0 : efil_lattice_layers(sweeper->lattice) - 1);
+    if (second)
+        efil_lattice_transfer(sweeper->lattice, layer + (direction == EFIL_UP), !direction, &sweeper->back);
+    sweeper->take_seeds = second ? take_as_second_layer : take_as_states;
     size_t peers = efil_peers_count(sweeper->peers),
            values = (size_t)1 << __builtin_popcount(sweeper->seed_line.free);
     size_t count = (values + peers - 1 - efil_peers_own(sweeper->peers)) / peers;

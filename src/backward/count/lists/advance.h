@@ -27,7 +27,8 @@ void efil_sweeper_share_seeding(efil_sweeper *sweeper, const efil_peers *peers);
 
 /* These two fill in a frontier, and leave it to be freed even if they fail. */
 
-/* Every state of a layer that passes the strips, each with one way if `weighted`. */
+/* Every state of a layer that passes the strips, each with one way if `weighted`. A weighted layer is
+ * the first or the second, whose ways are the rows that can come before. */
 efil_status efil_frontier_seed(efil_sweeper *sweeper, size_t layer, efil_direction direction, bool weighted,
                                efil_job *job, efil_frontier *seeds);
 efil_status efil_frontier_advance(efil_sweeper *sweeper, const efil_frontier *from, efil_job *job,

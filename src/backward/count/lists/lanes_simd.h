@@ -1,11 +1,51 @@
-/* Lists of 32-bit items, for *_simd.c files: eight at a time where the processor can look up, gather and pack
- * them, and one at a time, without branches, elsewhere. */
+/* Lists of 32-bit items, for *_simd.c files: eight or sixteen at a time where the processor can look up,
+ * gather and pack them, and one at a time, without branches, elsewhere. */
 #ifndef EFIL_BACKWARD_COUNT_LISTS_LANES_SIMD_H
 #define EFIL_BACKWARD_COUNT_LISTS_LANES_SIMD_H
 
 #include "base/vector.h"
 
-#ifdef __AVX2__
+#ifdef __AVX512F__
+
+enum { LANES = 16 };
+typedef uint32_t lanes __attribute__((vector_size(64), may_alias, aligned(4)));
+
+EFIL_INLINE lanes look_up(const uint32_t table[8], lanes index) {
+    __m512i twice = _mm512_broadcast_i64x4(_mm256_loadu_si256((const __m256i *)table));
+    return (lanes)_mm512_permutexvar_epi32((__m512i)index, twice);
+}
+
+/* Permuting 32 entries at a time is quicker than a gather. */
+EFIL_INLINE lanes gather(const void *table, size_t entries, lanes index) {
+    const __m512i *parts = table;
+    __m512i found[8];
+    size_t count = (entries + 31) / 32;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        found[i] = _mm512_permutex2var_epi32(parts[2 * i], (__m512i)index, parts[2 * i + (entries > 16)]);
+#pragma GCC unroll 3
+    for (int bit = 32; count /= 2; bit *= 2) {
+        __mmask16 upper = _mm512_test_epi32_mask((__m512i)index, _mm512_set1_epi32(bit));
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count; i++)
+            found[i] = _mm512_mask_blend_epi32(upper, found[2 * i], found[2 * i + 1]);
+    }
+    return (lanes)found[0];
+}
+
+EFIL_INLINE unsigned top_bits(lanes items) { return _mm512_cmplt_epi32_mask((__m512i)items, (__m512i){0}); }
+EFIL_INLINE unsigned nonzero_lanes(lanes items) {
+    return _mm512_test_epi32_mask((__m512i)items, (__m512i)items);
+}
+
+EFIL_INLINE lanes pack(lanes items, unsigned chosen) {
+    return (lanes)_mm512_mask_compress_epi32((__m512i)items, (__mmask16)chosen, (__m512i)items);
+}
+
+EFIL_INLINE size_t count_lanes(unsigned chosen) { return (size_t)__builtin_popcount(chosen); }
+EFIL_INLINE lanes lane_numbers(void) { return (lanes){0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7}; }
+
+#elif defined(__AVX2__)
 
 enum { LANES = 8 };
 typedef uint32_t lanes __attribute__((vector_size(32), may_alias, aligned(4)));
@@ -15,7 +55,9 @@ EFIL_INLINE lanes look_up(const uint32_t table[8], lanes index) {
     return (lanes)_mm256_permutevar8x32_epi32((__m256i) * (const lanes *)table, (__m256i)index);
 }
 
-EFIL_INLINE lanes gather(const void *table, lanes index) {
+/* From a table of 16 to 256 entries, aligned for any vector. */
+EFIL_INLINE lanes gather(const void *table, size_t entries, lanes index) {
+    (void)entries;
     return (lanes)_mm256_i32gather_epi32(table, (__m256i)index, 4);
 }
 
@@ -39,6 +81,7 @@ EFIL_INLINE lanes pack(lanes items, unsigned chosen) {
 }
 
 EFIL_INLINE size_t count_lanes(unsigned chosen) { return (size_t)__builtin_popcount(chosen); }
+/* Modulo 8. */
 EFIL_INLINE lanes lane_numbers(void) { return (lanes){0, 1, 2, 3, 4, 5, 6, 7}; }
 
 #else
@@ -47,7 +90,9 @@ enum { LANES = 1 };
 typedef uint32_t lanes __attribute__((may_alias));
 
 EFIL_INLINE lanes look_up(const uint32_t table[8], lanes index) { return table[index & 7]; }
-EFIL_INLINE lanes gather(const void *table, lanes index) { return ((const lanes *)table)[index]; }
+EFIL_INLINE lanes gather(const void *table, size_t entries, lanes index) {
+    return (void)entries, ((const lanes *)table)[index];
+}
 EFIL_INLINE unsigned top_bits(lanes items) { return items >> 31; }
 EFIL_INLINE unsigned nonzero_lanes(lanes items) { return items != 0; }
 EFIL_INLINE lanes pack(lanes items, unsigned chosen) { return (void)chosen, items; }

@@ -213,7 +213,7 @@ static efil_status advance_in_pieces(const sweep *sweeping, ends *at, const efil
 }
 
 static efil_status seed(const sweep *sweeping, ends *at, efil_direction direction, efil_job *job) {
-    size_t layer = direction == EFIL_DOWN ? 0 : efil_lattice_layers(sweeping->lattice) - 1;
+    size_t layer = efil_first_listed_layer(sweeping->lattice, direction);
     efil_frontier piece;
     efil_frontier_seed(sweeping->sweeper, layer, direction, true, job, &piece);
     return efil_frontier_take_piece(&at->next, &piece, sweeping->peers, job);

@@ -25,8 +25,9 @@ typedef struct efil_matcher {
     uint32_t middle;
     efil_match_taker *take;
     void *context;
-    /* By centre column and triple ahead: the rows of the batch that pass that check. */
-    _Alignas(64) uint32_t passing[EFIL_MAX_WIDTH][8];
+    /* By centre column and triple ahead: the rows of the batch that pass that check. Entries past the eighth
+     * are spare. */
+    _Alignas(64) uint32_t passing[EFIL_MAX_WIDTH][16];
     /* By the column at which a window starts: those from which the rest of a row can pass the sieve. */
     _Alignas(64) uint64_t viable[(EFIL_MAX_WIDTH + EFIL_MAX_SPAN) << (EFIL_MAX_SPAN - 6)];
     efil_partial_rows levels[EFIL_MAX_WIDTH + 2];
@@ -38,6 +39,10 @@ typedef struct efil_match_kernels {
     /* Hands over each matching row once. `count` is from 1 to EFIL_BATCH. False if the taker stopped it. */
     bool (*match)(efil_matcher *matcher, const uint32_t *behind, size_t count, efil_match_taker *take,
                   void *context);
+    /* For each of some rows that a taker is given, how many rows could lie behind the middle one. The
+     * transfer goes the other way, and is under 32 wide. `ways` has room for a whole efil_partial_rows. */
+    void (*count_behind)(const efil_transfer *back, uint32_t middle, const uint32_t *rows, size_t count,
+                         uint32_t *ways);
 } efil_match_kernels;
 
 EFIL_SIMD_DECLARE(extern const efil_match_kernels, efil_match_kernels);

@@ -87,13 +87,14 @@ EFIL_INLINE lanes place_cells(lanes cells, int span, int bit) {
 }
 
 EFIL_INLINE lanes word_holding(const uint64_t *set, lanes window, int span) {
-    return span == EFIL_MIN_SPAN ? look_up((const uint32_t *)set, window >> 5) : gather(set, window >> 5);
+    return span == EFIL_MIN_SPAN ? look_up((const uint32_t *)set, window >> 5)
+                                 : gather(set, (size_t)1 << (span - 5), window >> 5);
 }
 
 EFIL_INLINE unsigned holding(lanes word, lanes window) { return top_bits(word << (~window & 31)); }
 
 /* Gives column x each of its values. `span` is 0 if there is no sieve. */
-EFIL_INLINE size_t extend(const efil_matcher *matcher, int x, int bit, int span, const uint32_t *rows,
+EFIL_INLINE size_t extend(const efil_matcher *matcher, int span, int x, int bit, const uint32_t *rows,
                           const uint32_t *sources, size_t count, efil_partial_rows *longer) {
     const uint32_t *passing = matcher->passing[x + 1];
     const uint64_t *viable = viable_at(matcher, x);
@@ -116,16 +117,16 @@ EFIL_INLINE size_t extend(const efil_matcher *matcher, int x, int bit, int span,
 }
 
 /* Applies the checks and the strips that reach across the ends of a row. */
-static size_t wrap_round(efil_matcher *matcher, const uint32_t *rows, const uint32_t *sources, size_t count,
-                         efil_partial_rows *kept) {
-    int width = matcher->transfer->width, span = matcher->sieve.span;
+EFIL_INLINE size_t wrap_round(const efil_matcher *matcher, int span, const uint32_t *rows,
+                              const uint32_t *sources, size_t count, efil_partial_rows *kept) {
+    int width = matcher->transfer->width;
     size_t made = 0;
     for (size_t i = 0; i < count; i += LANES) {
         lanes row = *(const lanes *)(rows + i), source = *(const lanes *)(sources + i);
         source &= look_up(matcher->passing[0], row << 1 | row >> (width - 1));
         source &= look_up(matcher->passing[width - 1], row << 2 | row >> (width - 2));
         unsigned chosen = nonzero_lanes(source) & lanes_in_use(count - i);
-        for (int x = -1; x >= matcher->sieve.first && chosen; x--) {
+        for (int x = -1; span && x >= matcher->sieve.first && chosen; x--) {
             lanes window = place_cells(row << -x | row >> (width + x), span, x - matcher->sieve.first);
             chosen &= holding(word_holding(viable_at(matcher, x), window, span), window);
         }
@@ -133,6 +134,17 @@ static size_t wrap_round(efil_matcher *matcher, const uint32_t *rows, const uint
     }
     return made;
 }
+
+/* Calls `function` with a literal span. */
+_Static_assert(EFIL_MIN_SPAN == 8 && EFIL_MAX_SPAN == 13, "every span is listed");
+#define WITH_SPAN(function, matcher, span, ...)                                                              \
+    ((span) < 10    ? (!(span)       ? function(matcher, 0, __VA_ARGS__)                                     \
+                       : (span) == 8 ? function(matcher, 8, __VA_ARGS__)                                     \
+                                     : function(matcher, 9, __VA_ARGS__))                                    \
+     : (span) == 10 ? function(matcher, 10, __VA_ARGS__)                                                     \
+     : (span) == 11 ? function(matcher, 11, __VA_ARGS__)                                                     \
+     : (span) == 12 ? function(matcher, 12, __VA_ARGS__)                                                     \
+                    : function(matcher, 13, __VA_ARGS__))
 
 /* Completes rows that are known down to column x + 1. A long list goes on in blocks, to bound the memory. */
 static bool complete(efil_matcher *matcher, int x, const uint32_t *rows, const uint32_t *sources,
@@ -144,14 +156,12 @@ static bool complete(efil_matcher *matcher, int x, const uint32_t *rows, const u
                           EFIL_MATCH_BLOCK))
                 return false;
         efil_partial_rows *longer = &matcher->levels[x + 1];
-        count = !span                   ? extend(matcher, x, bit, 0, rows, sources, count, longer)
-                : span == EFIL_MIN_SPAN ? extend(matcher, x, bit, EFIL_MIN_SPAN, rows, sources, count, longer)
-                                        : extend(matcher, x, bit, span, rows, sources, count, longer);
+        count = WITH_SPAN(extend, matcher, span, x, bit, rows, sources, count, longer);
         rows = longer->rows;
         sources = longer->sources;
     }
     if (matcher->transfer->wraps) {
-        count = wrap_round(matcher, rows, sources, count, &matcher->levels[0]);
+        count = WITH_SPAN(wrap_round, matcher, span, rows, sources, count, &matcher->levels[0]);
         rows = matcher->levels[0].rows;
         sources = matcher->levels[0].sources;
     }
@@ -172,4 +182,25 @@ static bool match(efil_matcher *matcher, const uint32_t *behind, size_t count, e
     return complete(matcher, width - 3, start->rows, start->sources, 4);
 }
 
-const efil_match_kernels EFIL_SIMD_NAME(efil_match_kernels) = {aim, match};
+/* Goes along the rows with the ways for each value of the last two cells behind. */
+static void count_behind(const efil_transfer *back, uint32_t middle, const uint32_t *rows, size_t count,
+                         uint32_t *ways) {
+    uint32_t allowed[EFIL_MAX_WIDTH][8];
+    for (int x = 0; x < back->width - 2; x++)
+        for (int triple = 0; triple < 8; triple++)
+            allowed[x][triple] = (uint8_t)(back->allowed[x + 1].by_middle[middle >> x & 7] >> 8 * triple);
+    for (size_t i = 0; i < count; i += LANES) {
+        lanes row = *(const lanes *)(rows + i), one = every_lane(1), pairs[4] = {one, one, one, one};
+        for (int x = 0; x < back->width - 2; x++) {
+            lanes triples = look_up(allowed[x], row >> x), each[8];
+#pragma GCC unroll 8
+            for (int triple = 0; triple < 8; triple++)
+                each[triple] = pairs[triple & 3] & -(triples >> triple & 1);
+#pragma GCC unroll 4
+            for (size_t pair = 0; pair < 4; pair++) pairs[pair] = each[2 * pair] + each[2 * pair + 1];
+        }
+        *(lanes *)(ways + i) = pairs[0] + pairs[1] + pairs[2] + pairs[3];
+    }
+}
+
+const efil_match_kernels EFIL_SIMD_NAME(efil_match_kernels) = {aim, match, count_behind};

@@ -179,9 +179,7 @@ static void run_round(sweep *sweeping, size_t items) {
 }
 
 static void add_wide_sum(sweep *sweeping, efil_natural *total, efil_wide_sum sum, size_t shift) {
-    if (efil_natural_add_shifted(total, sum.low, shift, sweeping->job) != EFIL_OK ||
-        efil_natural_add_shifted(total, sum.high, shift + 64, sweeping->job) != EFIL_OK)
-        sweeping->spoiled = true;
+    if (efil_natural_add_wide_sum(total, sum, shift, sweeping->job) != EFIL_OK) sweeping->spoiled = true;
 }
 
 /* Gathers what the threads and the peers have found. */
@@ -395,11 +393,8 @@ static efil_status advance(sweep *sweeping, side *end, size_t layer) {
 
 static void add_products(sweep *sweeping, workspace *space, size_t shift) {
     efil_wide_sum sum = {0};
-    for (size_t i = 0; i < sweeping->rows; i++) {
-        __uint128_t product = (__uint128_t)space->ways[i] * (sweeping->facing ? space->facing[i] : 1);
-        sum.low += (uint64_t)product;
-        sum.high += (uint64_t)(product >> 64);
-    }
+    for (size_t i = 0; i < sweeping->rows; i++)
+        efil_wide_sum_add(&sum, space->ways[i], sweeping->facing ? space->facing[i] : 1);
     add_wide_sum(sweeping, &space->total, sum, shift);
 }
 

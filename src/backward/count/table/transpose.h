@@ -4,13 +4,9 @@
 #ifndef EFIL_BACKWARD_COUNT_TABLE_TRANSPOSE_H
 #define EFIL_BACKWARD_COUNT_TABLE_TRANSPOSE_H
 
+#include "backward/count/natural.h"
 #include "backward/count/table/table.h"
 #include "distribute/peers.h"
-
-/* Sums of products, in two parts that cannot overflow. The second counts 2^64 times. */
-typedef struct efil_wide_sum {
-    __uint128_t low, high;
-} efil_wide_sum;
 
 typedef struct efil_transposition {
     const efil_table_shape *shape;
