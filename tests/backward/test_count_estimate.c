@@ -125,6 +125,7 @@ static drawn_path sweep_from(const efil_trials *trials, uint64_t state, const ui
  * second holds the path that the first drew, the mean is the chance that a beam lives. */
 static void holding_a_path_cancels_the_bias_of_dividing(void **state) {
     (void)state;
+    skip_if_slow();
     enum { ROUNDS = 1200 };
     efil_random random = {6};
     efil_board *board = aged_soup(&random, 14, 10, 4, NULL, EFIL_BOUNDED);

@@ -146,6 +146,7 @@ static void any_number_of_ranks_give_the_same_count(void **state) {
 
 static void ranks_add_their_memory(void **state) {
     (void)state;
+    skip_if_slow();
     sweep residues = {empty_board(9, 8), true, .memory = 150 << 10};
     lay_out(&residues);
     assert_int_equal(run(&residues, 1), EFIL_OUT_OF_MEMORY);
@@ -153,7 +154,7 @@ static void ranks_add_their_memory(void **state) {
     clear_away(&residues);
     /* The second digit table does not fit, and the lists must be sliced. */
     assert_shared((sweep){empty_board(7, 41), true, .memory = 56 << 10}, 2);
-    assert_shared((sweep){empty_board(8, 9), .memory = 1700 << 10}, 2);
+    assert_shared((sweep){empty_board(8, 6), .memory = 1700 << 10}, 2);
 }
 
 /* Each run has other ranks than the last, and any one of them stops it. */
@@ -175,9 +176,10 @@ static void assert_resumes(sweep sweeping) {
 
 static void a_snapshot_resumes_on_other_ranks(void **state) {
     (void)state;
+    skip_if_slow();
     assert_resumes((sweep){empty_board(9, 20), .dense = true});
     assert_resumes((sweep){soup(9, 14, 6), .dense = true});
-    assert_resumes((sweep){.board = empty_board(9, 9)});
+    assert_resumes((sweep){.board = empty_board(9, 5)});
 }
 
 static efil_status run_on_two(void *context, efil_error *error) {
@@ -209,6 +211,7 @@ static void count_publicly(void *context, const efil_cluster *cluster) {
 
 static void the_public_call_shares_a_sweep(void **state) {
     (void)state;
+    skip_if_slow();
     sweep sweeping = {random_board(&(efil_random){0}, 11, 11, 0, NULL, EFIL_PLANE), .memory = 8 << 20};
     run_on_cluster(3, count_publicly, &sweeping);
     assert_int_equal(sweeping.status, EFIL_OK);

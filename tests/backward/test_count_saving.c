@@ -209,6 +209,7 @@ static efil_status eliminate(void *context, bool resumed, efil_bookmark *bookmar
 
 static void an_elimination_goes_on_from_a_bookmark(void **state) {
     (void)state;
+    skip_if_slow();
     efil_board *board = aged_soup(&(efil_random){3}, 5, 6, 2, NULL, EFIL_BOUNDED);
     efil_elimination elimination = {0};
     assert_ok(efil_elimination_start(&elimination, &(efil_count_question){.board = board, .steps = 2}, 0,

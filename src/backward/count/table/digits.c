@@ -7,19 +7,10 @@
 
 #include "backward/count/symmetry.h"
 #include "backward/count/table/butterfly.h"
+#include "backward/count/table/progress.h"
 #include "backward/count/table/transpose.h"
 #include "backward/count/workers.h"
 #include "base/minmax.h"
-
-#include <string.h>
-
-typedef struct side {
-    size_t layer;
-    efil_direction direction;
-    void **tables;
-    size_t table_count;
-    uint64_t top; /* all of the top table, ORed: it alone may be longer than a digit */
-} side;
 
 typedef struct workspace {
     _Alignas(64) uint64_t *ways;
@@ -32,8 +23,6 @@ typedef struct workspace {
 /* Its four arrays together, in lines of a table. */
 enum { WORKSPACE_ROWS = 7 };
 
-/* A step is taken in stages, each a row of independent items, between any two of which it can be saved. */
-typedef enum stage { BETWEEN_STEPS, STEPPING, TRANSPOSING, JOINING, SQUARING } stage;
 /* How many times in a stage a save is considered. Each time, the threads wait for the slowest. */
 enum { ROUNDS_PER_STAGE = 32, LEAST_ITEMS_PER_WORKER = 16 };
 
@@ -42,12 +31,8 @@ typedef struct sweep {
     const efil_table_pass *pass;
     efil_snapshot *snapshot;
     efil_peers *peers;
-    side ends[2]; /* by direction; one with no table has not begun */
-    stage under_way;
-    atomic_size_t items_done;
+    efil_table_progress at;
     void (*work)(void *context, size_t item, int worker);
-    uint64_t next_top;   /* of the lines that have been stepped */
-    efil_natural total;  /* of the lines that have been joined */
     atomic_bool spoiled; /* an item could not be finished */
 
     efil_table_shape shape;
@@ -55,115 +40,29 @@ typedef struct sweep {
     uint32_t prime; /* or 0 */
     int digit_bits, workers;
     size_t most_workers; /* on any peer */
-    size_t rows, steps_done, steps;
+    size_t rows, steps;
     workspace *workspaces;
     efil_job *job;
     /* The step in hand. Without a side to face, it leads to the last layer. */
     efil_transfer transfer;
-    side *moving;
-    const side *facing;
+    efil_table_side *moving;
+    const efil_table_side *facing;
 } sweep;
-
-static efil_status add_table(const sweep *sweeping, side *end) {
-    const efil_table_shape *shape = &sweeping->shape;
-    void **tables = efil_resize(sweeping->job, end->tables, end->table_count + 1, sizeof *tables);
-    if (tables) end->tables = tables;
-    void *table = tables ? efil_alloc(sweeping->job, efil_table_lines_held(shape), shape->pitch) : NULL;
-    if (table) tables[end->table_count++] = table;
-    efil_totals failures = {.sum = !table};
-    EFIL_TRY(efil_peers_agree(sweeping->peers, NULL, &failures));
-    return failures.sum ? efil_never_ok(efil_peers_agree(sweeping->peers, sweeping->job, NULL)) : EFIL_OK;
-}
-
-static efil_span tile_row(const efil_table_shape *shape, const void *table, size_t line) {
-    size_t size = efil_min(shape->lines - line, (size_t)EFIL_TILE_LINES) * shape->pitch;
-    return (efil_span){(const char *)table + efil_table_offset(shape, line), size, false};
-}
-
-static void write_span(const void *context, efil_snapshot *snapshot) {
-    const efil_span *span = context;
-    efil_snapshot_put(snapshot, span->data, span->size);
-}
-
-static void write_table(const efil_table_shape *shape, const void *table, efil_snapshot *snapshot) {
-    for (size_t line = 0; line < shape->lines; line += EFIL_TILE_LINES) {
-        efil_span row = tile_row(shape, table, line);
-        efil_snapshot_put_share(snapshot, efil_table_holder(shape, line), write_span, &row);
-    }
-}
-
-static efil_status restore_table(const efil_table_shape *shape, void *table, efil_snapshot *snapshot) {
-    for (size_t line = 0; line < shape->lines; line += EFIL_TILE_LINES) {
-        efil_span row = tile_row(shape, table, line);
-        EFIL_TRY(
-            efil_snapshot_get_share(snapshot, efil_table_holder(shape, line), (void *)row.data, row.size));
-    }
-    return EFIL_OK;
-}
-
-static void write_snapshot(const void *context, efil_snapshot *snapshot) {
-    const sweep *sweeping = context;
-    efil_snapshot_put_size(snapshot, sweeping->pass->prime);
-    efil_snapshot_put_size(snapshot, sweeping->pass->bytes);
-    efil_natural_save(&sweeping->pass->count, snapshot);
-    efil_natural_save(&sweeping->pass->product, snapshot);
-    efil_snapshot_put_size(snapshot, sweeping->under_way);
-    efil_snapshot_put_size(snapshot, sweeping->items_done);
-    efil_snapshot_put_size(snapshot, sweeping->steps_done);
-    efil_snapshot_put(snapshot, &sweeping->next_top, sizeof sweeping->next_top);
-    efil_natural_save(&sweeping->total, snapshot);
-    for (const side *end = sweeping->ends; end < sweeping->ends + 2; end++) {
-        efil_snapshot_put_size(snapshot, end->layer);
-        efil_snapshot_put(snapshot, &end->top, sizeof end->top);
-        efil_snapshot_put_size(snapshot, end->table_count);
-        for (size_t i = 0; i < end->table_count; i++) write_table(&sweeping->shape, end->tables[i], snapshot);
-    }
-}
-
-static efil_status restore_side(sweep *sweeping, side *end) {
-    efil_snapshot *snapshot = sweeping->snapshot;
-    size_t tables;
-    EFIL_TRY(efil_snapshot_get_size(snapshot, efil_lattice_layers(sweeping->lattice) - 1, &end->layer));
-    EFIL_TRY(efil_snapshot_get(snapshot, &end->top, sizeof end->top));
-    EFIL_TRY(efil_snapshot_get_size(snapshot, efil_most_limbs(sweeping->lattice), &tables));
-    for (size_t i = 0; i < tables; i++) {
-        EFIL_TRY(add_table(sweeping, end));
-        EFIL_TRY(restore_table(&sweeping->shape, end->tables[i], snapshot));
-    }
-    return EFIL_OK;
-}
-
-static efil_status restore(sweep *sweeping) {
-    efil_snapshot *snapshot = sweeping->snapshot;
-    size_t under_way, items;
-    EFIL_TRY(efil_snapshot_get_size(snapshot, SQUARING, &under_way));
-    EFIL_TRY(efil_snapshot_get_size(snapshot, SIZE_MAX, &items));
-    sweeping->under_way = (stage)under_way;
-    sweeping->items_done = items;
-    EFIL_TRY(efil_snapshot_get_size(snapshot, sweeping->lattice->height, &sweeping->steps_done));
-    EFIL_TRY(efil_snapshot_get(snapshot, &sweeping->next_top, sizeof sweeping->next_top));
-    EFIL_TRY(efil_natural_restore(&sweeping->total, sweeping->lattice, snapshot));
-    for (int i = 0; i < 2; i++) EFIL_TRY(restore_side(sweeping, &sweeping->ends[i]));
-    return efil_snapshot_end_reading(snapshot);
-}
 
 /* Returns `status`, unless a save fails. */
 static efil_status save_if_wanted(sweep *sweeping, efil_status status, bool finished_some) {
-    double tables = (double)(sweeping->ends[0].table_count + sweeping->ends[1].table_count);
+    double tables = (double)(sweeping->at.ends[0].table_count + sweeping->at.ends[1].table_count);
     double bytes = tables * (double)sweeping->shape.lines * (double)sweeping->shape.pitch;
     if (!sweeping->spoiled && efil_snapshot_is_wanted(sweeping->snapshot, status, finished_some, bytes))
-        EFIL_TRY(efil_snapshot_save(sweeping->snapshot, EFIL_SNAPSHOT_OF_TABLES, write_snapshot, sweeping));
+        EFIL_TRY(
+            efil_table_progress_save(&sweeping->at, sweeping->pass, &sweeping->shape, sweeping->snapshot));
     return status;
-}
-
-static void drop_tables(const sweep *sweeping, side *end) {
-    while (end->table_count) efil_release(sweeping->job, end->tables[--end->table_count]);
 }
 
 /* Items are finished once begun, so after a stop those that are done are just the first so many. */
 static void do_next_item(void *context, size_t index, int worker) {
     sweep *sweeping = context;
-    sweeping->work(context, sweeping->items_done++, worker);
+    sweeping->work(context, sweeping->at.items_done++, worker);
     (void)index;
 }
 
@@ -199,25 +98,21 @@ static efil_status end_round(sweep *sweeping) {
             sweeping->spoiled = true;
         efil_natural_free(&space->total, job);
     }
-    if (sweeping->under_way >= JOINING &&
-        efil_natural_add_shares(&sweeping->total, &found, sweeping->peers, job) != EFIL_OK)
+    if (sweeping->at.under_way >= EFIL_JOINING &&
+        efil_natural_add_shares(&sweeping->at.total, &found, sweeping->peers, job) != EFIL_OK)
         sweeping->spoiled = true;
     efil_natural_free(&found, job);
     totals.sum = sweeping->spoiled;
     efil_status status = efil_peers_agree(sweeping->peers, job, &totals);
     sweeping->spoiled = totals.sum;
-    sweeping->next_top |= totals.ored;
+    sweeping->at.next_top |= totals.ored;
     return status;
-}
-
-static efil_transposition transposition_of(const sweep *sweeping, int worker) {
-    return (efil_transposition){&sweeping->shape, sweeping->moving->tables, sweeping->moving->table_count,
-                                sweeping->workspaces[worker].sums};
 }
 
 /* When transposing, an item is a band of one table. When squaring, it is a band of them all. */
 static efil_transposition task_of(const sweep *sweeping, size_t item, int worker) {
-    efil_transposition task = transposition_of(sweeping, worker);
+    efil_transposition task = {&sweeping->shape, sweeping->moving->tables, sweeping->moving->table_count,
+                               sweeping->workspaces[worker].sums};
     if (task.sums) return task;
     task.tables += item / efil_table_bands(&sweeping->shape);
     task.table_count = 1;
@@ -239,7 +134,7 @@ static efil_status run_stage(sweep *sweeping, size_t items, void (*work)(void *,
         round = efil_max(items / ROUNDS_PER_STAGE, sweeping->most_workers * peers * LEAST_ITEMS_PER_WORKER) /
                 turn * turn;
     sweeping->work = work;
-    for (size_t before; (before = sweeping->items_done) < items;) {
+    for (size_t before; (before = sweeping->at.items_done) < items;) {
         size_t count = efil_min(round, items - before);
         if (work == transpose_band) {
             size_t band = before % bands;
@@ -249,9 +144,9 @@ static efil_status run_stage(sweep *sweeping, size_t items, void (*work)(void *,
         }
         run_round(sweeping, count);
         efil_status status = end_round(sweeping);
-        EFIL_TRY(save_if_wanted(sweeping, status, sweeping->items_done > before));
+        EFIL_TRY(save_if_wanted(sweeping, status, sweeping->at.items_done > before));
     }
-    sweeping->items_done = 0;
+    sweeping->at.items_done = 0;
     return EFIL_OK;
 }
 
@@ -261,7 +156,7 @@ static bool holds(const sweep *sweeping, size_t line) {
 
 static void seed_line(void *context, size_t line, int worker) {
     const sweep *sweeping = context;
-    const side *end = sweeping->moving;
+    const efil_table_side *end = sweeping->moving;
     const efil_lattice_row *lines = sweeping->lattice->lines + end->layer;
     uint64_t *ways = sweeping->workspaces[worker].ways;
     if (!holds(sweeping, line) ||
@@ -273,24 +168,24 @@ static void seed_line(void *context, size_t line, int worker) {
     efil_check(sweeping->job);
 }
 
-static efil_status seed(sweep *sweeping, side *end) {
+static efil_status seed(sweep *sweeping, efil_table_side *end) {
     if (end->table_count) return EFIL_OK;
     end->layer = end->direction == EFIL_DOWN ? 0 : efil_lattice_layers(sweeping->lattice) - 1;
     end->top = 1;
-    EFIL_TRY(add_table(sweeping, end));
+    EFIL_TRY(efil_side_add_table(end, &sweeping->shape, sweeping->peers, sweeping->job));
     sweeping->moving = end;
     efil_parallel_for(sweeping->job, sweeping->workers, sweeping->shape.lines, seed_line, sweeping);
     efil_status status = efil_peers_agree(sweeping->peers, sweeping->job, NULL);
     if (status == EFIL_OK) return EFIL_OK;
     /* A side whose seeding was stopped has not begun. */
-    drop_tables(sweeping, end);
+    efil_side_drop_tables(end, sweeping->job);
     return save_if_wanted(sweeping, status, false);
 }
 
 /* Takes the step on one digit of a line, and leaves the result in `ways`. If the top table has grown past a
  * digit, its excess is the next digit. False if the digit is all 0. */
 static bool step_digit(const sweep *sweeping, size_t line, size_t digit, size_t tables, workspace *space) {
-    const side *end = sweeping->moving;
+    const efil_table_side *end = sweeping->moving;
     uint64_t *restrict ways = space->ways, mask = (1ULL << sweeping->digit_bits) - 1;
     uint64_t any =
         efil_table_read(&sweeping->shape, end->tables[digit < tables ? digit : digit - 1], line, ways);
@@ -305,7 +200,7 @@ static bool step_digit(const sweep *sweeping, size_t line, size_t digit, size_t 
 }
 
 static void pace(const sweep *sweeping, size_t line) {
-    double steps = (double)sweeping->steps_done + (double)line / (double)sweeping->shape.lines;
+    double steps = (double)sweeping->at.steps_done + (double)line / (double)sweeping->shape.lines;
     const efil_table_pass *pass = sweeping->pass;
     if (line % EFIL_TILE_LINES != EFIL_TILE_LINES - 1) return;
     efil_report(pass->reporter, "counting", pass->done + pass->share * steps / (double)sweeping->steps);
@@ -337,13 +232,13 @@ static void reduce(uint64_t *ways, size_t rows, uint32_t prime) {
     }
 }
 
-static size_t digits_of(const sweep *sweeping, const side *end) {
+static size_t digits_of(const sweep *sweeping, const efil_table_side *end) {
     return end->table_count + !!(end->top >> sweeping->digit_bits);
 }
 
 static void step_line(void *context, size_t line, int worker) {
     const sweep *sweeping = context;
-    const side *end = sweeping->moving;
+    const efil_table_side *end = sweeping->moving;
     workspace *space = &sweeping->workspaces[worker];
     size_t tables = end->table_count;
     if (!holds(sweeping, line)) return;
@@ -366,27 +261,29 @@ static void step_line(void *context, size_t line, int worker) {
     pace(sweeping, line);
 }
 
-static void aim(sweep *sweeping, side *end) {
+static void aim(sweep *sweeping, efil_table_side *end) {
     sweeping->moving = end;
     efil_lattice_transfer(sweeping->lattice, efil_middle_row(end->layer, end->direction), end->direction,
                           &sweeping->transfer);
 }
 
-static efil_status advance(sweep *sweeping, side *end, size_t layer) {
+static efil_status advance(sweep *sweeping, efil_table_side *end, size_t layer) {
     bool down = end->direction == EFIL_DOWN;
-    for (; down ? end->layer < layer : end->layer > layer; sweeping->steps_done++) {
+    for (; down ? end->layer < layer : end->layer > layer; sweeping->at.steps_done++) {
         aim(sweeping, end);
-        if (sweeping->under_way == BETWEEN_STEPS) {
-            if (digits_of(sweeping, end) > end->table_count) EFIL_TRY(add_table(sweeping, end));
-            sweeping->under_way = STEPPING;
+        if (sweeping->at.under_way == EFIL_BETWEEN_STEPS) {
+            if (digits_of(sweeping, end) > end->table_count)
+                EFIL_TRY(efil_side_add_table(end, &sweeping->shape, sweeping->peers, sweeping->job));
+            sweeping->at.under_way = EFIL_STEPPING;
         }
-        if (sweeping->under_way == STEPPING) EFIL_TRY(run_stage(sweeping, sweeping->shape.lines, step_line));
-        sweeping->under_way = TRANSPOSING;
+        if (sweeping->at.under_way == EFIL_STEPPING)
+            EFIL_TRY(run_stage(sweeping, sweeping->shape.lines, step_line));
+        sweeping->at.under_way = EFIL_TRANSPOSING;
         EFIL_TRY(run_stage(sweeping, end->table_count * efil_table_bands(&sweeping->shape), transpose_band));
-        sweeping->under_way = BETWEEN_STEPS;
+        sweeping->at.under_way = EFIL_BETWEEN_STEPS;
         end->layer = down ? end->layer + 1 : end->layer - 1;
-        end->top = sweeping->next_top;
-        sweeping->next_top = 0;
+        end->top = sweeping->at.next_top;
+        sweeping->at.next_top = 0;
     }
     return EFIL_OK;
 }
@@ -401,7 +298,7 @@ static void add_products(sweep *sweeping, workspace *space, size_t shift) {
 static void join_line(void *context, size_t line, int worker) {
     sweep *sweeping = context;
     const efil_table_shape *shape = &sweeping->shape;
-    const side *facing = sweeping->facing;
+    const efil_table_side *facing = sweeping->facing;
     workspace *space = &sweeping->workspaces[worker];
     size_t twice = !efil_table_is_palindrome(shape, line);
     if (!holds(sweeping, line)) return;
@@ -415,7 +312,7 @@ static void join_line(void *context, size_t line, int worker) {
 }
 
 /* In the middle layer of a lattice that flips, the ways from below are the table transposed. */
-static efil_status square(sweep *sweeping, side *top) {
+static efil_status square(sweep *sweeping, efil_table_side *top) {
     size_t each = 2 * top->table_count;
     efil_wide_sum *sums = efil_alloc(sweeping->job, (size_t)sweeping->workers * each, sizeof *sums);
     efil_status status = efil_peers_agree(sweeping->peers, sweeping->job, NULL);
@@ -423,7 +320,7 @@ static efil_status square(sweep *sweeping, side *top) {
     if (status == EFIL_OK) {
         for (int i = 0; i < sweeping->workers; i++) sweeping->workspaces[i].sums = sums + (size_t)i * each;
         sweeping->moving = top;
-        sweeping->under_way = SQUARING;
+        sweeping->at.under_way = EFIL_SQUARING;
         status = run_stage(sweeping, efil_table_bands(&sweeping->shape), transpose_band);
     }
     efil_release(sweeping->job, sums);
@@ -433,20 +330,22 @@ static efil_status square(sweep *sweeping, side *top) {
 /* Whether the top can serve as the bottom too. A saved sweep may have started the bottom, or passed the
  * middle. */
 static bool turns_back(const sweep *sweeping, size_t last) {
-    const side *top = &sweeping->ends[EFIL_DOWN];
-    bool leaving = sweeping->under_way == STEPPING || sweeping->under_way == TRANSPOSING;
-    return efil_lattice_flips(sweeping->lattice) && !sweeping->ends[EFIL_UP].table_count && last > 2 &&
+    const efil_table_side *top = &sweeping->at.ends[EFIL_DOWN];
+    bool leaving = sweeping->at.under_way == EFIL_STEPPING || sweeping->at.under_way == EFIL_TRANSPOSING;
+    return efil_lattice_flips(sweeping->lattice) && !sweeping->at.ends[EFIL_UP].table_count && last > 2 &&
            top->layer + leaving <= last / 2;
 }
 
 static efil_status cross(sweep *sweeping) {
-    side *top = &sweeping->ends[EFIL_DOWN], *bottom = &sweeping->ends[EFIL_UP];
-    if (efil_snapshot_is_reading(sweeping->snapshot)) EFIL_TRY(restore(sweeping));
+    efil_table_side *top = &sweeping->at.ends[EFIL_DOWN], *bottom = &sweeping->at.ends[EFIL_UP];
+    if (efil_snapshot_is_reading(sweeping->snapshot))
+        EFIL_TRY(efil_table_progress_restore(&sweeping->at, &sweeping->shape, sweeping->lattice,
+                                             sweeping->snapshot));
     size_t last = efil_lattice_layers(sweeping->lattice) - 1;
     bool one_side = turns_back(sweeping, last), squares = one_side && last % 2 == 0;
     size_t meeting = sweeping->prime && !one_side ? last - 1 : last / 2;
     if (top->layer > meeting || (bottom->table_count && bottom->layer <= meeting) ||
-        (sweeping->under_way == SQUARING && !squares))
+        (sweeping->at.under_way == EFIL_SQUARING && !squares))
         return efil_snapshot_refuse(sweeping->snapshot);
     sweeping->steps = one_side ? meeting + !squares : last;
     sweeping->facing = one_side ? top : sweeping->prime ? NULL : bottom;
@@ -458,7 +357,7 @@ static efil_status cross(sweep *sweeping) {
     EFIL_TRY(advance(sweeping, top, meeting));
     if (squares) return square(sweeping, top);
     aim(sweeping, top);
-    sweeping->under_way = JOINING;
+    sweeping->at.under_way = EFIL_JOINING;
     return run_stage(sweeping, sweeping->shape.lines, join_line);
 }
 
@@ -470,7 +369,7 @@ efil_status efil_sweep_tables(const efil_lattice *lattice, const efil_table_pass
                       .pass = pass,
                       .snapshot = snapshot,
                       .peers = peers,
-                      .ends[EFIL_UP].direction = EFIL_UP,
+                      .at.ends[EFIL_UP].direction = EFIL_UP,
                       .shape = efil_table_measure(lattice->width, efil_lattice_mirrors(lattice), pass->bytes,
                                                   efil_peers_count(peers), efil_peers_own(peers)),
                       .butterfly = EFIL_SIMD_PICK(efil_butterfly, job->budget.simd),
@@ -495,12 +394,12 @@ efil_status efil_sweep_tables(const efil_lattice *lattice, const efil_table_pass
     }
     if (status == EFIL_OK) {
         efil_natural_free(total, job);
-        *total = sweeping.total;
-        sweeping.total = (efil_natural){0};
+        *total = sweeping.at.total;
+        sweeping.at.total = (efil_natural){0};
     }
-    efil_natural_free(&sweeping.total, job);
-    for (side *end = sweeping.ends; end < sweeping.ends + 2; end++) {
-        drop_tables(&sweeping, end);
+    efil_natural_free(&sweeping.at.total, job);
+    for (efil_table_side *end = sweeping.at.ends; end < sweeping.at.ends + 2; end++) {
+        efil_side_drop_tables(end, job);
         efil_release(job, end->tables);
     }
     efil_release(job, sweeping.shape.rows);
