@@ -6,6 +6,7 @@ import os
 import random
 import re
 import statistics
+import time
 from pathlib import Path
 
 from harness import EFIL, SCRATCH, SHARED, best, main, report, run
@@ -79,6 +80,38 @@ def photograph() -> None:
     report("cells wrong after 30 s", 100 * answer["misses"] / (200 * 150), "%", at_most=2)
 
 
+def depth_by_hand(board: Path, seconds: float) -> int:
+    """Takes two steps back, keeps the later one, and backs up on a failure."""
+    chain, deepest, end = [board], 0, time.monotonic() + seconds
+    while (left := end - time.monotonic()) > 0:
+        earlier, kept = SCRATCH / "earlier.rle", SCRATCH / f"chain{len(chain)}.rle"
+        if run([EFIL, "back", "-n", 2, "--threads", 2, "--time", min(left, seconds / 8), "--seed", SEEDS.getrandbits(32),
+                "--to", "rle", "-o", earlier, chain[-1]]).status:
+            del chain[max(len(chain) - 2, 1):]
+            continue
+        deepest = max(deepest, len(chain) + 1)
+        best([EFIL, "step", earlier], 1, stdout=kept)
+        chain.append(kept)
+    return deepest
+
+
+def chaining() -> None:
+    """`back -n N`, for the N that a script of `back -n 2` reaches in the same 2 s, on two cores"""
+    times = []
+    for case in range(9):
+        board = drawn(SEEDS.choice(WORDS))
+        if case % 3:
+            best([EFIL, "soup", "--size", SIDE if case < 6 else 60, "--density", 0.4, "--seed", SEEDS.getrandbits(32),
+                  "--to", "grid"], 1, stdout=SCRATCH / "young.txt")
+            best([EFIL, "step", "--torus" if case % 3 == 1 else "--bounded", "-n", 15, "--to", "rle",
+                  SCRATCH / "young.txt"], 1, stdout=board)
+        reached = depth_by_hand(board, 2)
+        timing = run([EFIL, "back", "-n", reached, "--threads", 2, "--time", 2, board])
+        times.append((reached, math.inf if timing.status else timing.seconds))
+    report("three each of words, tori and bounded soups: as deep", sum(took < math.inf for _, took in times), "boards",
+           at_least=len(times), detail=", ".join(f"{reached} in {took:.2f} s" for reached, took in times))
+
+
 def kaggle_stop(delta: int) -> str:
     """As the contest made them: any density, five generations of warm-up, and not empty in the end."""
     young = SCRATCH / "young.txt"
@@ -107,4 +140,4 @@ def kaggle() -> None:
 
 
 if __name__ == "__main__":
-    main(words, long_word, logo, gun, photograph, kaggle)
+    main(words, long_word, logo, gun, photograph, chaining, kaggle)

@@ -43,7 +43,7 @@ static census *fresh_census(void) {
 static void finds_a_parent_exactly_when_there_is_one(void **state) {
     (void)state;
     efil_random random = efil_random_stream(1, 0);
-    for (int round = 0; round < 150; round++) {
+    for (int round = 0; round < test_rounds(150); round++) {
         efil_back_options options = {.has_margin = true,
                                      .goal = round % 5 < 2 ? EFIL_GOAL_NATURAL : EFIL_GOAL_SMALLEST};
         efil_board *board = small_puzzle(&random, round, &options.margin);
@@ -67,7 +67,7 @@ static void finds_a_parent_exactly_when_there_is_one(void **state) {
 static void lists_each_parent_once(void **state) {
     (void)state;
     efil_random random = efil_random_stream(2, 0);
-    for (int round = 0; round < 80; round++) {
+    for (int round = 0; round < test_rounds(80); round++) {
         efil_back_options options = {.has_margin = true};
         efil_board *board = small_puzzle(&random, round, &options.margin);
         uint64_t count = enumerate_parents(board, options.margin).count;
@@ -107,7 +107,7 @@ static void several_steps_match_trying_every_board(void **state) {
                                         "B23/S2:C3,3", "B2-a/S12:S3",  "B1/S12"};
     static census truth;
     efil_random random = efil_random_stream(3, 0);
-    for (int round = 0; round < 24; round++) {
+    for (int round = 0; round < test_rounds(24); round++) {
         const char *rule = RULES[round % 6];
         efil_surface surface = strchr(rule, ':') ? EFIL_SURFACE_DEFAULT
                                : round % 12 < 6  ? EFIL_BOUNDED
@@ -139,6 +139,7 @@ static void several_steps_match_trying_every_board(void **state) {
 /* One generation is drawn by the sweep, and two from a list. */
 static void draws_are_uniform(void **state) {
     (void)state;
+    skip_if_slow();
     enum { DRAWS_EACH = 100 };
     efil_board *board = board_of_rows("..../.**./.**./....", NULL, EFIL_BOUNDED);
     for (uint64_t generations = 1; generations <= 2; generations++) {

@@ -1,6 +1,7 @@
 /* The beam that goes far back, against trying every parent and against the plain stepper. */
+#include "base/minmax.h"
 #include "board/rule.h"
-#include "solve/beam/trellis.h"
+#include "solve/beam/rewind.h"
 #include "support/faults.h"
 #include "support/parents.h"
 
@@ -51,7 +52,7 @@ static void a_full_beam_finds_the_least_energy(void **state) {
     efil_energy_price_faults(energy, 10 * EFIL_NAT);
     efil_random random = efil_random_stream(8, 0);
     int runners_up = 0;
-    for (int trial = 0; trial < 20; trial++) {
+    for (int trial = 0; trial < test_rounds(20); trial++) {
         efil_cutout window = random_window(&random, &rule, trial % 2);
         int faults, least = least_energy_by_trying_all(window, energy);
         assert_ok(efil_trellis_solve(
@@ -64,10 +65,52 @@ static void a_full_beam_finds_the_least_energy(void **state) {
         }
         assert_true(abs(trellis->parents[0].energy - least) <= 2);
     }
-    assert_true(runners_up > 40);
+    assert_true(runners_up > 2 * test_rounds(20));
     efil_trellis_free(trellis, &job);
     efil_release(&job, trellis);
     efil_release(&job, energy);
+}
+
+enum { TINY_TORUS = 4 };
+
+/* Lays out a torus's cells, four bits to a row, with its rim repeated. */
+static void unroll(uint64_t cells, uint64_t rows[EFIL_CUTOUT_SIDE]) {
+    for (int y = 0; y < TINY_TORUS + EFIL_CUTOUT_RIM; y++) rows[y] = (cells >> y % 4 * 4 & 15) * 0x11 & 0x7F;
+}
+
+static void a_window_that_wraps_finds_the_least_energy(void **state) {
+    (void)state;
+    efil_job *job = test_job();
+    efil_rule rule = efil_rule_life();
+    efil_energy *energy = efil_energy_learn(&rule, job);
+    efil_trellis *trellis = efil_alloc(job, 1, sizeof *trellis);
+    efil_energy_price_faults(energy, 10 * EFIL_NAT);
+    efil_random random = efil_random_stream(10, 0);
+    for (int trial = 0; trial < test_rounds(4); trial++) {
+        int side = TINY_TORUS + EFIL_CUTOUT_RIM, faults, least = INT32_MAX;
+        efil_cutout window = {side, side, true, .free = {15, 15, 15, 15}};
+        unroll(efil_random_word(&random), window.child);
+        unroll(UINT64_MAX, window.specified);
+        for (uint64_t cells = 0; cells < 1 << 16; cells++) {
+            unroll(cells, window.parent);
+            least = efil_min(least, efil_cutout_energy(&window, energy, &faults));
+        }
+        efil_trellis_effort effort = {4, EFIL_WIDEST_BEAM, 1000 * EFIL_NAT, 8, 20 * EFIL_NAT, false};
+        assert_int_equal(efil_trellis_solve(trellis, &window, energy, effort, job), EFIL_OK);
+        assert_int_equal(trellis->parents[0].energy, least);
+        assert_true(trellis->parent_count > 1);
+        for (const efil_cutout_parent *each = trellis->parents;
+             each < trellis->parents + trellis->parent_count; each++) {
+            uint64_t cells = 0;
+            for (int y = 0; y < TINY_TORUS; y++) cells |= (each->rows[y] & 15) << 4 * y;
+            unroll(cells, window.parent);
+            assert_memory_equal(window.parent, each->rows, sizeof window.parent);
+            assert_int_equal(efil_cutout_energy(&window, energy, &faults), each->energy);
+        }
+    }
+    efil_trellis_free(trellis, job);
+    efil_release(job, trellis);
+    efil_release(job, energy);
 }
 
 typedef struct witness {
@@ -158,9 +201,42 @@ static void the_beam_ignores_threads_and_vectors(void **state) {
     efil_board_free(board);
 }
 
+typedef struct rewinding {
+    efil_board *board;
+    efil_energy *energy; /* learnt once, since that takes longer than all the rest */
+} rewinding;
+
+static efil_status attempt_two_steps(void *context, efil_error *error) {
+    const rewinding *given = context;
+    efil_job job;
+    efil_rewind beam;
+    EFIL_TRY(efil_job_start(&job, &(efil_budget){.threads = 2}, error));
+    efil_energy *energy = efil_alloc(&job, 1, sizeof *energy);
+    if (energy) *energy = *given->energy;
+    efil_status status = efil_rewind_open(&beam, given->board, given->board->frame, 0, energy, 0, &job);
+    beam.breadth = 0.4;
+    while (status == EFIL_OK && beam.front.depth < 2) status = efil_rewind_step(&beam);
+    efil_rewind_close(&beam);
+    assert_int_equal(job.used, 0);
+    return status;
+}
+
+static void survives_failed_allocations(void **state) {
+    (void)state;
+    skip_if_slow();
+    rewinding given = {board_of_rows("**./*.*/..*", NULL, EFIL_BOUNDED), NULL};
+    efil_job *job = test_job();
+    given.energy = efil_energy_learn(&given.board->rule, job);
+    assert_survives_faults(attempt_two_steps, &given);
+    efil_release(job, given.energy);
+    efil_board_free(given.board);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_full_beam_finds_the_least_energy),
+        cmocka_unit_test(a_window_that_wraps_finds_the_least_energy),
+        cmocka_unit_test(survives_failed_allocations),
         cmocka_unit_test(each_deeper_ancestor_is_one),
         cmocka_unit_test(a_cancel_keeps_the_deepest_and_fails_the_rest),
         cmocka_unit_test(the_beam_ignores_threads_and_vectors),

@@ -6,6 +6,7 @@
 #include "base/minmax.h"
 #include "board/topology.h"
 #include "solve/beam/rewind.h"
+#include "solve/windows/stepwise.h"
 
 #include <math.h>
 
@@ -32,6 +33,10 @@ enum { FIRST_RETREAT = 2, RETREATS = 3 };
 /* The last run should first stick after this share of the time that is left, and use the rest on retreats. It
  * is not worth starting unless it is this much broader. */
 static const double LAST_RUN_SHARE = 0.3, LEAST_RESTART_GROWTH = 1.5;
+/* Stepwise annealing gets so much work for each unit of the beam's. It starts a few steps before the one at
+ * which the beam stuck, where the past is still sparse, and aims at so many beyond it. */
+static const double STEPWISE_SHARE = 3;
+enum { STEPWISE_RUN_UP = 3, STEPWISE_GAIN = 7 };
 
 typedef struct descending {
     efil_descent *asked;
@@ -49,6 +54,9 @@ typedef struct descending {
     efil_search search;
     efil_board *patch;
     double credit; /* the work that is owed to the prover */
+
+    efil_priors *priors; /* for stepwise annealing, once it has had a turn */
+    double stepwise_credit;
 } descending;
 
 static bool keeps_margin(const efil_board *board, const efil_back_options *options) {
@@ -96,11 +104,13 @@ static double work_to_draft(const descending *task, int steps) {
 }
 
 /* The prover's work for each unit of the beam's. It is the better at two steps and on a tiny problem, and all
- * but useless past five steps, unless a margin hems the beam in. */
+ * but useless past five steps, or three where there is stepwise annealing, unless a margin hems the beam in.
+ */
 static double prover_share(const descending *task) {
-    int steps = prover_steps(task);
+    int steps = prover_steps(task),
+        useful = efil_stepwise_suits(task->asked->board) ? FEW_STEPS - 1 : FEW_STEPS + 1;
     if (steps <= 2 || work_to_draft(task, steps) <= FEW_GATES * TURNS_TO_DRAFT_GATE) return 4;
-    return steps <= FEW_STEPS + 1 || keeps_margin(task->asked->board, &task->asked->options) ? 0.5 : 0.03;
+    return steps <= useful || keeps_margin(task->asked->board, &task->asked->options) ? 0.5 : 0.03;
 }
 
 static efil_status take_proved_ancestor(descending *task) {
@@ -150,6 +160,50 @@ static efil_status give_prover_its_turn(descending *task) {
     return EFIL_OK;
 }
 
+/* ---- Stepwise annealing ---- */
+
+/* `start` lies so far back. */
+static efil_status go_stepwise(descending *task, const efil_board *start, int from, int goal) {
+    const efil_descent *asked = task->asked;
+    efil_stepwise search = {start, goal - from, efil_random_word(&task->beam.random), task->priors,
+                            .keeps_faults = asked->on_guess && goal == asked->generations};
+    EFIL_TRY(efil_go_stepwise(&search, task->beam.workers, task->job));
+    task->stepwise_credit -= (double)search.work;
+    task->credit += prover_share(task) * (double)search.work;
+    int depth = from + search.depth;
+    efil_board *board = NULL;
+    efil_status status = EFIL_OK;
+    if (search.depth && (search.faulty || depth > depth_reached(task)))
+        status = efil_answer_of_cells(asked->board, (uint64_t)depth, &search.ancestor, task->frame,
+                                      search.faulty ? EFIL_NOT_COUNTED : 0, task->job, &board);
+    efil_bitmap_free(&search.ancestor, task->job);
+    if (status != EFIL_OK || !board) return status;
+    if (search.faulty) return asked->on_guess(asked->context, board);
+    keep_deeper(task, board, depth, 0);
+    return EFIL_OK;
+}
+
+static efil_status give_stepwise_its_turn(descending *task, int stuck) {
+    const efil_descent *asked = task->asked;
+    const efil_front *front = &task->beam.front;
+    if (!efil_stepwise_suits(asked->board)) return EFIL_OK;
+    if (!task->priors) task->priors = efil_stepwise_priors(&asked->board->rule, task->job);
+    if (!task->priors) return efil_failure(task->job);
+    for (int attempt = 0; task->stepwise_credit > 0 && !is_done(task); attempt++) {
+        /* An attempt spends its past in its last two steps, so a near goal is the surer gain. */
+        bool near = asked->any_depth && efil_random_below(&task->beam.random, 2);
+        int goal =
+            efil_min(efil_max(depth_reached(task) + 1, near ? 0 : stuck + STEPWISE_GAIN), asked->generations);
+        efil_rewind_retreat(&task->beam, stuck - STEPWISE_RUN_UP - attempt % STEPWISE_RUN_UP);
+        efil_board *start = NULL;
+        if (front->depth) EFIL_TRY(efil_answer_of_front(asked->board, front, 0, task->job, &start));
+        efil_status status = go_stepwise(task, start ? start : asked->board, front->depth, goal);
+        efil_board_free(start);
+        EFIL_TRY(status);
+    }
+    return EFIL_OK;
+}
+
 /* ---- The beam ---- */
 
 static void start_run(descending *task, double breadth) {
@@ -165,15 +219,13 @@ static double restart_growth(const descending *task) {
     return affordable < RESTART_GROWTH / 2 * RESTART_GROWTH ? affordable : RESTART_GROWTH;
 }
 
-static void retreat(descending *task) {
+static void retreat(descending *task, int stuck) {
     efil_rewind *beam = &task->beam;
     if (task->run_seconds == 0) task->run_seconds = efil_now() - task->run_start;
     double growth = restart_growth(task);
-    int back = efil_min(FIRST_RETREAT + task->retreats++, EFIL_REWIND_MEMORY - 1),
-        depth = beam->front.depth - 1 - back;
+    int back = efil_min(FIRST_RETREAT + task->retreats++, EFIL_REWIND_MEMORY - 1), depth = stuck - 1 - back;
     if (depth <= 0 && task->retreats <= RETREATS) depth = 1;
-    if (depth >= beam->front.depth || (task->retreats > RETREATS && growth > LEAST_RESTART_GROWTH) ||
-        depth <= 0) {
+    if (depth >= stuck || (task->retreats > RETREATS && growth > LEAST_RESTART_GROWTH) || depth <= 0) {
         start_run(task, task->run_breadth * fmax(growth, 1));
         return;
     }
@@ -189,20 +241,30 @@ static efil_status show_beams_guess(const descending *task) {
     return asked->on_guess(asked->context, guess);
 }
 
+/* There is no retreat from the board itself, so there far fewer faults are past mending. */
+static bool is_hopeless(const efil_rewind *beam) {
+    enum { FEW_FAULTS = 8, CELLS_FOR_FAULT = 100 };
+    if (beam->front.depth > 1) return beam->front.depth == 2 && efil_rewind_is_hopeless(beam);
+    return beam->front.faults > FEW_FAULTS + (int64_t)beam->population / CELLS_FOR_FAULT;
+}
+
 static efil_status step_beam(descending *task) {
     efil_rewind *beam = &task->beam;
     const efil_front *front = &beam->front;
     uint64_t work_before = beam->work;
     EFIL_TRY(efil_report(task->job, "searching", -1));
     EFIL_TRY(efil_rewind_step(beam));
-    task->credit += prover_share(task) *
-                    ((double)(beam->work - work_before) + (double)efil_front_size(front) / CELLS_PER_TURN);
+    double work = (double)(beam->work - work_before) + (double)efil_front_size(front) / CELLS_PER_TURN;
+    task->credit += prover_share(task) * work;
+    task->stepwise_credit += STEPWISE_SHARE * work;
     if (front->faults) {
-        if (task->asked->stops_if_hopeless && front->depth <= 2 && efil_rewind_is_hopeless(beam))
+        if (task->asked->stops_if_hopeless && is_hopeless(beam))
             return efil_fail(task->job, EFIL_OUT_OF_REACH, "no ancestor is in sight");
         EFIL_TRY(show_beams_guess(task));
-        retreat(task);
-        return give_prover_its_turn(task);
+        int stuck = front->depth;
+        EFIL_TRY(give_stepwise_its_turn(task, stuck));
+        retreat(task, stuck);
+        return is_done(task) ? EFIL_OK : give_prover_its_turn(task);
     }
     if (front->depth > task->run_depth) {
         task->run_depth = front->depth;
@@ -226,7 +288,8 @@ static efil_status take_turns(descending *task) {
     if (is_done(task)) return EFIL_OK;
     EFIL_TRY(efil_rewind_open(&task->beam, asked->board, task->frame,
                               front_margin(asked->board, asked->generations, &asked->options),
-                              asked->options.seed, task->job));
+                              efil_energy_learn(&asked->board->rule, task->job), asked->options.seed,
+                              task->job));
     start_run(task, FIRST_BREADTH);
     while (!is_done(task)) EFIL_TRY(step_beam(task));
     return EFIL_OK;
@@ -237,6 +300,7 @@ efil_status efil_descend(efil_descent *descent, efil_job *job) {
     efil_job_branch(&task.prover_job, job, 0, 0, 0, &task.prover_error);
     efil_status status = take_turns(&task);
     efil_rewind_close(&task.beam);
+    efil_release(job, task.priors);
     efil_search_close(&task.search);
     efil_board_release(task.patch, &task.prover_job);
     return status;

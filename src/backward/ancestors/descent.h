@@ -1,8 +1,9 @@
-/* Going several generations back, by two searches that take turns.
+/* Going several generations back, by searches that take turns.
  *
  * The beam goes a step at a time, and far. When it sticks it retreats a few steps, and in the end starts
- * afresh, each time with more variants. The prover solves all steps as one problem: it is quick when they are
- * few, and only it can show that there is no ancestor. Turns are measured in work, so a seed repeats. */
+ * afresh, each time with more variants. On a small grid, stepwise annealing tries to get past that place
+ * first. The prover solves all steps as one problem: it is quick when they are few, and only it can show that
+ * there is no ancestor. Turns are measured in work, so a seed repeats. */
 #ifndef EFIL_BACKWARD_ANCESTORS_DESCENT_H
 #define EFIL_BACKWARD_ANCESTORS_DESCENT_H
 

@@ -1,7 +1,7 @@
 /* The nearest miss is the best of what several searches find, each in a share of the time that is left: the
- * exact search and its guesses; a beam that keeps its faults; exact pasts of a part of the board; and small
- * changes to the best of those. A fault in an early generation spreads, so each is judged by stepping it
- * forwards. */
+ * exact search and its guesses; a beam that keeps its faults, or beliefs that doubt the board; exact pasts of
+ * a part of the board; and small changes to the best of those. A fault in an early generation spreads, so
+ * each is judged by stepping it forwards. */
 #include "backward/ancestors/answer.h"
 #include "backward/ancestors/counting.h"
 #include "backward/ancestors/descent.h"
@@ -15,6 +15,8 @@
 enum { SHALLOW = 8 };
 /* In cells. A larger picture nearly always has some part with no past. */
 enum { LARGE_PICTURE = 64 * 64 };
+/* A picture is crowded if the obvious guesses miss one cell in so many. */
+enum { CELLS_FOR_MISS = 8 };
 static const double SHARE_FOR_EXACT = 0.85, SHARE_FOR_EXACT_IF_UNLIKELY = 0.5;
 static const double SHARE_FOR_BEAM = 0.45, SHARE_FOR_PART = 0.95;
 /* In nats, for each generation that a fault has to spread in. Cheaper faults buy a more natural parent, with
@@ -22,6 +24,10 @@ static const double SHARE_FOR_BEAM = 0.45, SHARE_FOR_PART = 0.95;
 static const double FAULT_PRICE = 2.75, LAST_FAULT_PRICE = 25;
 /* Each run of the lenient beam is so many times as broad as the last, unless it must fit the time. */
 static const double FIRST_BREADTH = 0.02, MOST_BREADTH = 1e3, GROWTH = 8, LEAST_GROWTH = 1.5;
+/* A quick draft times the machine, and the next takes most of what is left. Unfinished, it would be wasted.
+ */
+static const double SHARE_FOR_DOUBTING = 0.5, SHARE_FOR_DOUBTING_ALONE = 0.97, FIRST_PACE = 12,
+                    SLOWEST_PACE = 1e4, PACE_CAUTION = 0.9;
 
 typedef struct approach {
     const efil_board *board;
@@ -30,6 +36,7 @@ typedef struct approach {
     efil_job *job;
     efil_ancestor best;
     uint64_t unavoidable; /* misses */
+    bool hopeless;        /* there is no ancestor, or nothing like one */
 } approach;
 
 static bool goes_on(approach *task) {
@@ -118,7 +125,9 @@ static efil_status try_exact(approach *task, efil_rect frame, bool has_beam) {
     efil_descent descent = {
         task->board,    task->generations, task->options, .stops_if_hopeless = true, .on_guess = take_guess,
         .context = task};
-    task->unavoidable = (has_beam ? efil_descend(&descent, &branch) : search_whole(task, &branch)) == EFIL_NO;
+    efil_status status = has_beam ? efil_descend(&descent, &branch) : search_whole(task, &branch);
+    task->unavoidable = status == EFIL_NO;
+    task->hopeless = status == EFIL_NO || (has_beam && status == EFIL_OUT_OF_REACH);
     return offer_if_deep_enough(task, &descent.deepest);
 }
 
@@ -148,7 +157,7 @@ static efil_status try_lenient_beam(approach *task, efil_rect frame) {
         &beam, task->board, frame,
         efil_min(task->board->topology.surface == EFIL_PATCH ? task->generations : margin_of(task),
                  (int64_t)SHALLOW),
-        task->options.seed, &branch);
+        efil_energy_learn(&task->board->rule, &branch), task->options.seed, &branch);
     for (beam.breadth = FIRST_BREADTH; status == EFIL_OK && goes_on(task);) {
         double start = efil_now();
         status = run_lenient_beam(task, &beam);
@@ -157,6 +166,35 @@ static efil_status try_lenient_beam(approach *task, efil_rect frame) {
         beam.breadth = fmin(beam.breadth * (affordable < 2 * GROWTH ? affordable : GROWTH), MOST_BREADTH);
     }
     efil_rewind_close(&beam);
+    return efil_job_status(task->job);
+}
+
+/* ---- Beliefs that doubt the board ---- */
+
+/* A draft that runs out of time is offered too. */
+static efil_status draft_near(approach *task, int pace, efil_job *branch) {
+    efil_search search;
+    efil_question question = {task->board, task->generations, margin_of(task),
+                              task->options.seed + (uint64_t)pace, NULL};
+    efil_status status = efil_search_open(&search, question, branch);
+    if (status == EFIL_OK) {
+        status = efil_repair_draft_near(&search.repair, pace);
+        offer_guess(task, &search.spacetime);
+    }
+    efil_search_close(&search);
+    return status;
+}
+
+static efil_status try_doubting(approach *task, double share) {
+    efil_job branch;
+    begin_share(&branch, task, share);
+    for (double pace = FIRST_PACE; goes_on(task);) {
+        double start = efil_now();
+        if (draft_near(task, (int)pace, &branch) != EFIL_OK) break;
+        double affordable = PACE_CAUTION * efil_seconds_left(&branch) / (efil_now() - start);
+        if (affordable < 1) break;
+        pace = fmin(pace * affordable, SLOWEST_PACE);
+    }
     return efil_job_status(task->job);
 }
 
@@ -252,8 +290,14 @@ static efil_status try_everything(approach *task) {
     uint64_t obvious = task->best.misses;
     if (goes_on(task)) EFIL_TRY(try_exact(task, frame, has_beam));
     bool on_plane = task->board->topology.surface == EFIL_PLANE;
-    if (goes_on(task) && has_beam && (task->generations <= SHALLOW || !on_plane))
+    bool doubts = task->hopeless && task->generations > 1 && task->generations <= SHALLOW;
+    /* In a large, crowded picture the beam does far worse, and there is no time for both. */
+    bool only_doubts = doubts && efil_rect_area(frame) > LARGE_PICTURE &&
+                       (double)obvious * CELLS_FOR_MISS > efil_rect_area(frame);
+    if (goes_on(task) && has_beam && !only_doubts && (task->generations <= SHALLOW || !on_plane))
         EFIL_TRY(try_lenient_beam(task, frame));
+    if (goes_on(task) && doubts)
+        EFIL_TRY(try_doubting(task, only_doubts ? SHARE_FOR_DOUBTING_ALONE : SHARE_FOR_DOUBTING));
     if (goes_on(task) && has_beam && task->generations > SHALLOW && task->best.misses == obvious)
         EFIL_TRY(try_parts(task));
     return goes_on(task) ? try_small_changes(task) : efil_job_status(task->job);

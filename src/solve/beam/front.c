@@ -186,8 +186,14 @@ efil_rect efil_front_fit(const efil_front *front, efil_rect rect) {
     return rect;
 }
 
+bool efil_front_is_whole(const efil_front *front, efil_rect rect) {
+    return front->wraps && rect.width + RIM == front->area.width && rect.height + RIM == front->area.height;
+}
+
 void efil_front_cut(const efil_front *front, efil_rect rect, efil_cutout *window) {
-    *window = (efil_cutout){.width = (int)rect.width + 2 * RIM, .height = (int)rect.height + 2 * RIM};
+    *window = (efil_cutout){.width = (int)rect.width + 2 * RIM,
+                            .height = (int)rect.height + 2 * RIM,
+                            .wraps = efil_front_is_whole(front, rect)};
     uint64_t inside = (((uint64_t)1 << rect.width) - 1) << RIM, unknown[EFIL_CUTOUT_SIDE] = {0};
     for (int y = 0; y < window->height; y++) {
         uint64_t parent = 0, child = 0, specified = 0, undrafted = 0;
@@ -203,7 +209,8 @@ void efil_front_cut(const efil_front *front, efil_rect rect, efil_cutout *window
         window->child[y] = child;
         window->specified[y] = specified;
         window->free[y] = y >= RIM && y < window->height - RIM ? inside : 0;
-        unknown[y] = undrafted & ~window->free[y];
+        if (window->wraps) window->free[y] = y < window->height - RIM ? inside | inside >> RIM : 0;
+        unknown[y] = window->wraps ? 0 : undrafted & ~window->free[y];
     }
     /* A gate that touches a cell which is neither free nor chosen is left for a later window. */
     for (int y = 1; y < window->height - 1; y++) {

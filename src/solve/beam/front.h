@@ -84,6 +84,8 @@ efil_status efil_front_save(const efil_front *front, efil_rect frame, efil_job *
 
 /* The largest rectangle within `rect`, about its middle, whose cells can be free in one window. */
 efil_rect efil_front_fit(const efil_front *front, efil_rect rect);
+/* Whether a fitted rectangle and its rim are the whole of a torus. Its rim is then free as well. */
+bool efil_front_is_whole(const efil_front *front, efil_rect rect);
 /* Copies out a fitted rectangle and its rim. Every open cell of the rectangle is free. */
 void efil_front_cut(const efil_front *front, efil_rect rect, efil_cutout *window);
 

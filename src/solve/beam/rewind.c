@@ -16,6 +16,7 @@ enum {
     TILE_WIDTH = 28,
     TILE_LENGTH = 50,
     OVERLAP = 4,
+    WHOLE_TORUS = 32, /* up to this side, tiles would be mostly seams */
     SMALLEST_RADIUS = 7,
     RADII = 5,                   /* of the windows that are placed at random */
     VARIANTS_FOR_EXPLORING = 30, /* for each such window in a step */
@@ -64,12 +65,12 @@ static efil_status remember_level(efil_rewind *beam) {
 }
 
 efil_status efil_rewind_open(efil_rewind *beam, const efil_board *board, efil_rect frame, int64_t margin,
-                             uint64_t seed, efil_job *job) {
+                             efil_energy *energy, uint64_t seed, efil_job *job) {
     *beam = (efil_rewind){
         .job = job,
+        .energy = energy,
         .random = efil_random_stream(seed, 0),
         .workers = efil_job_threads_up_to(job, (double)efil_memory_left(job) / BYTES_FOR_WORKER + 1)};
-    beam->energy = efil_energy_learn(&board->rule, job);
     if (!beam->energy) return efil_failure(job);
     efil_energy_price_faults(beam->energy, FAULT);
     EFIL_TRY(efil_front_init(&beam->front, board, frame, margin, beam->energy, job));
@@ -171,6 +172,7 @@ static efil_status draft(efil_rewind *beam, efil_rect box) {
     int64_t across = (box.width + tile.width - 1) / tile.width,
             down = (box.height + tile.height - 1) / tile.height;
     if (front->wraps) across += across % 2, down += down % 2;
+    if (beam->whole.width) across = down = 1, box = beam->whole;
     for (int round = 0; round < 4; round++) {
         for (int64_t row = round / 2; row < down; row += 2)
             for (int64_t column = round % 2; column < across; column += 2)
@@ -206,6 +208,10 @@ static covering cover(efil_rewind *beam, int64_t start, int64_t length, int64_t 
 /* Solves the whole again, in tiles whose edges fall somewhere new. That also finds its runners-up. */
 static efil_status polish(efil_rewind *beam, efil_rect box) {
     efil_rect tile = tile_for(box);
+    if (beam->whole.width) {
+        EFIL_TRY(add_task(beam, beam->whole, NULL, POLISH));
+        return run_and_adopt(beam);
+    }
     if (beam->front.wraps) tile = efil_front_fit(&beam->front, tile);
     covering across = cover(beam, box.left, box.width, tile.width),
              down = cover(beam, box.top, box.height, tile.height);
@@ -253,7 +259,8 @@ static efil_status mend(efil_rewind *beam, efil_rect box) {
 }
 
 static efil_status add_variant_task(efil_rewind *beam, const efil_variant *variant) {
-    return add_task(beam, efil_rect_of_variant(&beam->front, variant), variant, FOLLOW);
+    return add_task(beam, beam->whole.width ? beam->whole : efil_rect_of_variant(&beam->front, variant),
+                    variant, FOLLOW);
 }
 
 /* Strikes off the faults that a parent found since `first` would cure, and returns how many are left. */
@@ -348,7 +355,27 @@ bool efil_rewind_is_hopeless(const efil_rewind *beam) {
     return beam->front.faults > FEW_FAULTS + (int64_t)beam->population / CELLS_FOR_FAULT;
 }
 
+/* Just past the band of rows or columns with the fewest of the child's cells. A window's rim is chosen with
+ * the least foresight, so it does best where there is the least to choose. */
+static int past_emptiest_band(const efil_front *front, bool columns) {
+    int length = (int)(columns ? front->area.height : front->area.width), best = 0, fewest = INT32_MAX;
+    for (int end = 0; end < (columns ? front->area.width : front->area.height); end++) {
+        int count = 0;
+        for (int line = end - EFIL_CUTOUT_RIM - 1; line < end; line++)
+            for (int i = 0; i < length; i++)
+                count +=
+                    front->flags[columns ? efil_front_at(front, line, i) : efil_front_at(front, i, line)] &
+                    EFIL_CHILD_LIVES;
+        if (count < fewest) fewest = count, best = end;
+    }
+    return best;
+}
+
 static efil_status find_parent(efil_rewind *beam, efil_rect box, const efil_variants *variants, size_t most) {
+    const efil_front *front = &beam->front;
+    if (front->wraps && efil_max(box.width, box.height) <= WHOLE_TORUS)
+        beam->whole = (efil_rect){past_emptiest_band(front, true), past_emptiest_band(front, false),
+                                  box.width - EFIL_CUTOUT_RIM, box.height - EFIL_CUTOUT_RIM};
     EFIL_TRY(draft(beam, box));
     EFIL_TRY(polish(beam, box));
     EFIL_TRY(mend(beam, box));

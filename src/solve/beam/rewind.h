@@ -32,8 +32,9 @@ typedef struct efil_rewind {
     uint64_t work;       /* in gates' turns */
     uint64_t population; /* of the last step's child */
     efil_rewind_level start, levels[EFIL_REWIND_MEMORY]; /* by depth, in a ring */
-    uint8_t *trouble;    /* for each tile, how often a fault was left near it */
-    uint32_t *marks;     /* for each cell; all 0 between uses */
+    efil_rect whole;  /* on a torus that is solved in one window, that window in this step; otherwise empty */
+    uint8_t *trouble; /* for each tile, how often a fault was left near it */
+    uint32_t *marks;  /* for each cell; all 0 between uses */
     efil_variants found; /* in the step in hand */
     efil_rewind_task *tasks;
     size_t task_count, task_capacity;
@@ -41,9 +42,10 @@ typedef struct efil_rewind {
     int workers;
 } efil_rewind;
 
-/* The board must suit a front. The beam must be closed even if this fails. */
+/* The board must suit a front. The beam takes over `energy`, which is NULL if learning it failed. It must be
+ * closed even if this fails. */
 efil_status efil_rewind_open(efil_rewind *beam, const efil_board *board, efil_rect frame, int64_t margin,
-                             uint64_t seed, efil_job *job);
+                             efil_energy *energy, uint64_t seed, efil_job *job);
 void efil_rewind_close(efil_rewind *beam);
 
 /* Goes one generation further back. Unless the front is left with faults, its parent is an ancestor. If it

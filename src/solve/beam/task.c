@@ -69,7 +69,7 @@ static void apply_variant(const efil_front *front, const efil_rewind_task *work,
     dilate(changed, window->height, LEEWAY, near);
     for (int y = 0; y < window->height; y++) {
         window->child[y] ^= changed[y];
-        window->free[y] &= near[y];
+        if (!window->wraps) window->free[y] &= near[y];
     }
 }
 
@@ -85,7 +85,7 @@ static efil_status note_parent(const efil_front *front, efil_rewind_task *work, 
                                const efil_cutout_parent *parent, int energy, efil_job *job) {
     size_t inherited = work->variant ? work->variant->count : 0, own = 0;
     for (int y = 0; y < window->height; y++)
-        own += (size_t)__builtin_popcountll(parent->rows[y] ^ window->parent[y]);
+        own += (size_t)__builtin_popcountll((parent->rows[y] ^ window->parent[y]) & window->free[y]);
     if (!own) return EFIL_OK;
     efil_variant *made = efil_variants_add(&work->found, inherited + own, job);
     if (!made) return efil_failure(job);
@@ -94,7 +94,7 @@ static efil_status note_parent(const efil_front *front, efil_rewind_task *work, 
     made->energy = energy;
     made->may_part = !inherited;
     for (int y = 0; y < window->height; y++)
-        for (uint64_t rest = parent->rows[y] ^ window->parent[y]; rest; rest &= rest - 1)
+        for (uint64_t rest = (parent->rows[y] ^ window->parent[y]) & window->free[y]; rest; rest &= rest - 1)
             made->cells[made->count++] =
                 efil_front_cell_at(front, front->depth, (int)work->rect.left - RIM + __builtin_ctzll(rest),
                                    (int)work->rect.top - RIM + y);
@@ -120,7 +120,7 @@ void efil_rewind_task_solve(efil_rewind_task *work, const efil_front *front, efi
         apply_variant(front, work, &window);
         before -= energy_of_misses(front, work->variant);
     }
-    if (!front->energy->blocks[0].result && !fix_empty_space(&window)) return;
+    if (!window.wraps && !front->energy->blocks[0].result && !fix_empty_space(&window)) return;
     if (efil_trellis_solve(trellis, &window, front->energy, work->effort, job) != EFIL_OK) return;
     for (int i = 0; i < trellis->parent_count; i++) {
         int energy = trellis->parents[i].energy - before;

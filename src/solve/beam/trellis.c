@@ -38,6 +38,7 @@ typedef struct efil_trellis_node {
     uint64_t rows[RIM];
     int32_t guess, energy, slack;
     uint32_t link_in, link_out; /* the best of each */
+    uint32_t head;              /* on a torus, the node that holds its first rows, which it must end with */
 } node;
 
 typedef struct efil_trellis_link {
@@ -79,26 +80,28 @@ static unsigned neighbourhood_at(const uint64_t *rows, int x, int y) {
 }
 
 static bool has_neighbour(const solving *task, int x, int y, int side) {
-    return bit_of(task->active[y + (side == EFIL_SOUTH) - (side == EFIL_NORTH)],
-                  x + (side == EFIL_EAST) - (side == EFIL_WEST));
+    return task->window->wraps || bit_of(task->active[y + (side == EFIL_SOUTH) - (side == EFIL_NORTH)],
+                                         x + (side == EFIL_EAST) - (side == EFIL_WEST));
 }
 
 /* A neighbour that is not active has only fixed cells, and says so. */
 static void set_up_gates(solving *task) {
     const efil_cutout *window = task->window;
-    for (int y = RIM - 1; y <= window->height - RIM; y++) {
+    for (int y = RIM - 1; y < window->height - 1; y++) {
         uint64_t column = window->free[y - 1] | window->free[y] | window->free[y + 1];
-        task->active[y] = column << 1 | column | column >> 1;
+        task->active[y] = window->wraps ? window->free[0] << (RIM - 1) : column << 1 | column | column >> 1;
     }
-    for (int y = RIM; y < window->height; y++) {
-        uint64_t column = window->free[y - 3] | window->free[y - 2] | window->free[y - 1] | window->free[y];
+    for (int y = window->wraps ? 0 : RIM; y < window->height; y++) {
+        uint64_t column =
+            window->wraps ? window->free[0]
+                          : window->free[y - 3] | window->free[y - 2] | window->free[y - 1] | window->free[y];
         task->open[y] = column | column << 1 | column << 2 | column << 3;
     }
-    for (int y = RIM - 1; y <= window->height - RIM; y++)
+    for (int y = RIM - 1; y < window->height - 1; y++)
         for (uint64_t rest = task->active[y]; rest; rest &= rest - 1) {
             int x = __builtin_ctzll(rest);
             efil_opinion *in = gate_at(task, x, y)->in;
-            memcpy(in, task->energy->prior.resting, sizeof(gate));
+            memcpy(in, task->energy->prior.resting, sizeof task->energy->prior.resting);
             for (int side = 0; side < EFIL_SIDES; side++) {
                 if (has_neighbour(task, x, y, side)) continue;
                 for (int state = 0; state < EFIL_SHARED_STATES; state++) in[side].weights[state] = 1e-14F;
@@ -110,7 +113,7 @@ static void set_up_gates(solving *task) {
 static void sweep(solving *task, bool backwards) {
     efil_turn_taker *take_turn = EFIL_SIMD_PICK(efil_take_turn, task->job->budget.simd);
     int width = task->window->width, height = task->window->height;
-    const int offsets[EFIL_SIDES] = {-width, width, -1, 1};
+    int across = width - RIM, down = (height - RIM) * width;
     for (int row = 0; row < height; row++) {
         int y = backwards ? height - 1 - row : row;
         for (uint64_t rest = task->active[y]; rest;) {
@@ -122,6 +125,10 @@ static void sweep(solving *task, bool backwards) {
                               .prior = &task->energy->prior,
                               .warmth = WARMTH,
                               .centre_odds = 1};
+            /* Only a torus has a neighbour past the first or last gate. */
+            const int offsets[EFIL_SIDES] = {y == RIM - 1 ? down - width : -width,
+                                             y == height - 2 ? width - down : width,
+                                             x == RIM - 1 ? across - 1 : -1, x == width - 2 ? 1 - across : 1};
             for (int side = 0; side < EFIL_SIDES; side++)
                 if (has_neighbour(task, x, y, side)) turn.out[side] = &here[offsets[side]].in[side ^ 1];
             take_turn(&turn);
@@ -173,7 +180,7 @@ int efil_cutout_energy(const efil_cutout *window, const efil_energy *energy, int
 }
 
 static void begin_row(solving *task, int y) {
-    uint64_t fixed = task->window->parent[y] & ~task->window->free[y];
+    uint64_t fixed = task->window->wraps ? 0 : task->window->parent[y] & ~task->window->free[y];
     task->path_count = task->node_count - task->first_node;
     for (size_t i = 0; i < task->path_count; i++) {
         const node *from = &task->trellis->nodes[task->first_node + i];
@@ -210,8 +217,19 @@ typedef struct cell_step {
     int x;
 } cell_step;
 
-/* Gives each path the cells from `first` to `last`. Keeps those within reach of the best so far, and puts the
- * best of all first, so that the next cell's bar is high from the start. Returns its guess. */
+/* Makes the spare paths, up to `end`, the present ones. The leader comes first, so that the next cell's bar
+ * is high from the start. */
+static void turn_over(solving *task, path *leader, const path *end) {
+    path *made = task->spare, swapped = *leader;
+    *leader = *made;
+    *made = swapped;
+    task->spare = task->paths;
+    task->paths = made;
+    task->path_count = (size_t)(end - made);
+}
+
+/* Gives each path the cells from `first` to `last`. Keeps those within reach of the best so far, and returns
+ * its guess. */
 static inline __attribute__((always_inline)) int32_t extend(solving *task, const cell_step *step,
                                                             unsigned first, unsigned last) {
     int32_t best = BANNED / 2, reach = task->reach;
@@ -229,33 +247,86 @@ static inline __attribute__((always_inline)) int32_t extend(solving *task, const
             to += guess < best + reach;
         }
     }
-    path *made = task->spare, swapped = *leader;
-    *leader = *made;
-    *made = swapped;
-    task->spare = task->paths;
-    task->paths = made;
-    task->path_count = (size_t)(to - made);
+    turn_over(task, leader, to);
     return best;
+}
+
+static bool is_on_seam(const efil_cutout *window, int x, int y) {
+    return window->wraps && (efil_min(x, y) < RIM || x >= window->width - RIM || y >= window->height - RIM);
+}
+
+/* As extend, where a torus's rim is chosen or repeated. */
+static int32_t extend_on_seam(solving *task, const cell_step *step, int y) {
+    int x = step->x, across = task->window->width - RIM, down = task->window->height - RIM;
+    int32_t best = BANNED / 2, reach = task->reach;
+    int32_t counted = efil_min(x, y) >= RIM ? -1 : 0;
+    path *to = task->spare, *leader = to;
+    for (const path *from = task->paths, *end = from + task->path_count; from < end; from++) {
+        const node *above = &step->nodes[from->node];
+        unsigned block = shifted_block(from->block, above->rows, x), first = 0, last = 1;
+        if (x >= across)
+            first = last = bit_of(from->row, x - across);
+        else if (y >= down)
+            first = last = bit_of(step->nodes[above->head].rows[y - down], x);
+        for (unsigned cell = first; cell <= last; cell++) {
+            const efil_block_energy *entry = &step->blocks[block + cell];
+            int32_t guess = from->guess + step->guide[entry->gate] + (entry->beyond_gate & counted) +
+                            step->bans[entry->result];
+            *to =
+                (path){from->row | (uint64_t)cell << x, guess, block + cell,
+                       from->energy + ((entry->energy + step->prices[entry->result]) & counted), from->node};
+            if (guess < best) best = guess, leader = to;
+            to += guess < best + reach;
+        }
+    }
+    turn_over(task, leader, to);
+    return best;
+}
+
+/* For the gate that cell (x, y) ends, of which only so many last columns and rows are known. */
+static void weigh(const solving *task, int x, int y, int columns, int rows, int32_t surprises[512]) {
+    static const unsigned COLUMNS[] = {0, 0111, 0333, 0777}, ROWS[] = {0, 0007, 0077, 0777};
+    x += x < RIM ? task->window->width - RIM - 1 : -1;
+    y += y < RIM ? task->window->height - RIM - 1 : -1;
+    EFIL_SIMD_PICK(efil_weigh_last_cell, task->job->budget.simd)
+    (gate_at(task, x, y)->in, weights_at(task, x, y),
+     efil_belief_index(0777 & ~(COLUMNS[columns] & ROWS[rows])), surprises);
+}
+
+/* Sets the surprise of cell (x, y), and returns false if it has none. A cell in a torus's first two rows or
+ * columns is weighed by the part of its gate that is known, and by the rest when it comes round again. */
+static bool find_guide(const solving *task, int x, int y, int32_t surprises[512]) {
+    int across = task->window->width - RIM, down = task->window->height - RIM;
+    bool again = task->window->wraps && (x >= across || y >= down);
+    if (task->window->wraps
+            ? again && (efil_min(x, y) < RIM - 1 || x == across + RIM - 1 || y == down + RIM - 1)
+            : !bit_of(task->active[y - 1], x - 1))
+        return false;
+    weigh(task, x, y, efil_min(x + 1, 3), efil_min(y + 1, 3), surprises);
+    if (!again) return true;
+    _Alignas(64) int32_t paid[512];
+    weigh(task, x, y, efil_min(x % across + 1, 3), efil_min(y % down + 1, 3), paid);
+    for (int i = 0; i < 512; i++) surprises[i] -= paid[i];
+    return true;
 }
 
 static void take_cell(solving *task, int x, int y) {
     static const int32_t NO_GUIDE[512] = {0};
     const efil_cutout *window = task->window;
     _Alignas(64) int32_t surprises[512];
-    cell_step step = {task->energy->blocks, task->trellis->nodes, NO_GUIDE, .x = x};
-    if (bit_of(task->active[y - 1], x - 1)) {
-        EFIL_SIMD_PICK(efil_weigh_last_cell, task->job->budget.simd)
-        (gate_at(task, x - 1, y - 1)->in, weights_at(task, x - 1, y - 1), surprises);
-        step.guide = surprises;
-    }
-    if (!bit_of(task->open[y], x - 1))
+    cell_step step = {task->energy->blocks, task->trellis->nodes,
+                      find_guide(task, x, y, surprises) ? surprises : NO_GUIDE, .x = x};
+    if (!window->wraps && !bit_of(task->open[y], x - 1))
         for (size_t i = 0, block = block_before(window, x, y); i < task->path_count; i++)
             task->paths[i].block = (uint32_t)block;
-    int wrong = !bit_of(window->child[y - 1], x - 1);
-    step.prices[wrong] = fault_price(window, task->energy, x, y);
-    if (task->effort.faultless && step.prices[wrong]) step.bans[wrong] = BANNED;
+    if (efil_min(x, y) >= RIM - 1) {
+        int wrong = !bit_of(window->child[y - 1], x - 1);
+        step.prices[wrong] = fault_price(window, task->energy, x, y);
+        if (task->effort.faultless && step.prices[wrong]) step.bans[wrong] = BANNED;
+    }
     task->trellis->work += 1 + task->path_count / PATHS_PER_TURN;
-    int32_t best = bit_of(window->free[y], x)     ? extend(task, &step, 0, 1)
+    int32_t best = is_on_seam(window, x, y)       ? extend_on_seam(task, &step, y)
+                   : bit_of(window->free[y], x)   ? extend(task, &step, 0, 1)
                    : bit_of(window->parent[y], x) ? extend(task, &step, 1, 1)
                                                   : extend(task, &step, 0, 0);
     /* The reach follows the crowd, so that sorting it out is seldom needed. */
@@ -288,10 +359,17 @@ static efil_status end_row(solving *task, int y) {
                      each->energy,
                      INT32_MAX,
                      (uint32_t)task->link_count,
-                     0};
-        size_t slot = (size_t)efil_mix(efil_mix(efil_mix(above[1]) + above[2]) + each->row) & (slots - 1);
-        while (trellis->slots[slot] &&
-               memcmp(nodes[trellis->slots[slot]].rows, made.rows, sizeof made.rows) != 0)
+                     0,
+                     task->window->wraps && y == RIM - 1 ? (uint32_t)task->node_count
+                                                         : nodes[each->node].head};
+        bool is_last = y == task->window->height - 1;
+        size_t slot =
+            is_last ? 0
+                    : (size_t)efil_mix(efil_mix(efil_mix(above[1] + made.head) + above[2]) + each->row) &
+                          (slots - 1);
+        while (trellis->slots[slot] && !is_last &&
+               (nodes[trellis->slots[slot]].head != made.head ||
+                memcmp(nodes[trellis->slots[slot]].rows, made.rows, sizeof made.rows) != 0))
             slot = (slot + 1) & (slots - 1);
         bool first = !trellis->slots[slot];
         if (first) trellis->slots[slot] = (uint32_t)task->node_count++;
@@ -309,18 +387,21 @@ static void trace(const solving *task, const link *through, efil_cutout_parent *
     const link *links = task->trellis->links;
     memcpy(parent->rows, task->window->parent, sizeof parent->rows);
     uint32_t at = through->from;
-    for (int y = through->y - 1; y >= RIM; y--, at = links[nodes[at].link_in].from)
+    for (int y = through->y - 1; at; y--, at = links[nodes[at].link_in].from)
         parent->rows[y] = nodes[at].rows[RIM - 1];
     at = through->to;
     for (int y = through->y; y < task->window->height; y++, at = links[nodes[at].link_out].to)
         parent->rows[y] = nodes[at].rows[RIM - 1];
+    if (task->window->wraps) parent->rows[task->window->height - 1] = parent->rows[RIM - 1];
 }
 
 /* Changes that lie apart can be made one at a time, so there is no need to list them together. */
-static bool differs_in_one_place(const efil_cutout_parent *a, const efil_cutout_parent *b, int height) {
+static bool differs_in_one_place(const efil_cutout_parent *a, const efil_cutout_parent *b,
+                                 const efil_cutout *window) {
     uint64_t columns = 0;
-    for (int y = 0; y < height; y++) columns |= a->rows[y] ^ b->rows[y];
+    for (int y = 0; y < window->height; y++) columns |= a->rows[y] ^ b->rows[y];
     columns |= columns << 1 | columns << 2;
+    if (window->wraps) return __builtin_popcountll((columns & ~(columns << 1)) >> RIM & window->free[0]) <= 1;
     return !((columns + (columns & -columns)) & columns);
 }
 
@@ -361,7 +442,7 @@ static void list_parents(const solving *task) {
         efil_cutout_parent *parent = &trellis->parents[trellis->parent_count];
         trace(task, &trellis->links[(uint32_t)runners_up[i]], parent);
         parent->energy = last->energy + (int)(runners_up[i] >> 32);
-        trellis->parent_count += differs_in_one_place(parent, trellis->parents, task->window->height);
+        trellis->parent_count += differs_in_one_place(parent, trellis->parents, task->window);
     }
 }
 
@@ -391,7 +472,7 @@ static efil_status solve_by_rows(efil_trellis *trellis, const efil_cutout *windo
     trellis->nodes[0] = (node){{window->parent[0], window->parent[1], window->parent[2]},
                                .energy = fixed_energy,
                                .slack = INT32_MAX};
-    for (int y = RIM; y < window->height; y++) {
+    for (int y = window->wraps ? 0 : RIM; y < window->height; y++) {
         EFIL_TRY(efil_check(job));
         begin_row(&task, y);
         for (uint64_t rest = task.open[y]; rest && task.path_count; rest &= rest - 1)

@@ -2,7 +2,9 @@
  *
  * A few sweeps of belief propagation tell how likely each cell is, given those before it and all the gates
  * still to come. With that as a guide, a beam search takes the cells row by row and seldom loses the best.
- * Paths that agree in their last three rows merge, and each that loses there is a runner-up. */
+ * Paths that agree in their last three rows merge, and each that loses there is a runner-up.
+ *
+ * A window may also be a whole torus. Then a path chooses its own rim, and must repeat it at the far side. */
 #ifndef EFIL_SOLVE_BEAM_TRELLIS_H
 #define EFIL_SOLVE_BEAM_TRELLIS_H
 
@@ -14,6 +16,7 @@ enum { EFIL_CUTOUT_SIDE = 64, EFIL_CUTOUT_RIM = 3, EFIL_MOST_PARENTS = 64, EFIL_
 /* A window, copied out of the board. Bit x of a row is column x. */
 typedef struct efil_cutout {
     int width, height;
+    bool wraps; /* it is a whole torus, all free, and its right and bottom rims repeat the left and top */
     uint64_t parent[EFIL_CUTOUT_SIDE], free[EFIL_CUTOUT_SIDE];
     uint64_t child[EFIL_CUTOUT_SIDE], specified[EFIL_CUTOUT_SIDE];
 } efil_cutout;

@@ -11,6 +11,10 @@ static const float WARM = 0.99F, COLD = 0.8F;
 static const float CERTAIN = 1e8F, IMPOSSIBLE = 1e-9F;
 /* The odds of a cell of which nothing is known. The prior has counted them already. */
 static const float USUAL_ODDS = 0.4F;
+/* A gate whose centre's chance moves less than this misses its next turns, unless a neighbour's moves. That
+ * saves over a third of them. Any more rest leaves more faults, as does any at all on a noisy board. */
+static const float LEAST_MOVE = 0.002F;
+enum { REST = 2 };
 
 typedef struct efil_gate_state {
     efil_opinion in[EFIL_SIDES];
@@ -18,6 +22,8 @@ typedef struct efil_gate_state {
     float bias;                     /* on the centre: noise, or all but certainty if it is fixed */
     float from_earlier;             /* on the centre, from the gate whose result it is */
     float from_later;               /* on the result, from the gate whose centre it is */
+    float chance;                   /* that its centre lives, as of its last turn */
+    int rest;                       /* turns that it may still miss */
 } gate_state;
 
 size_t efil_anneal_memory(size_t gates) { return gates * (sizeof(gate_state) + sizeof(efil_gate) + 2); }
@@ -64,40 +70,86 @@ static void set_up_sheet(gate_state *nodes, const efil_subproblem *subproblem, c
         else
             node->bias = subproblem->values[i + 1] ? CERTAIN : 1 / CERTAIN;
         node->from_earlier = node->from_later = 1;
+        node->rest = 0;
     }
 }
 
 static const efil_prior *prior_of(const efil_subproblem *subproblem, const efil_cooling *cooling, int sheet) {
+    if (sheet == 0 && cooling->first) return cooling->first;
     return sheet + 1 == subproblem->sheet_count ? cooling->earliest : cooling->later;
+}
+
+static void take_turn_at(gate_state *nodes, gate_state *node, efil_turn *turn, efil_turn_taker *take_turn) {
+    turn->in = node->in;
+    for (int side = 0; side < EFIL_SIDES; side++)
+        turn->out[side] = node->neighbours[side] < 0 ? NULL : &nodes[node->neighbours[side]].in[side ^ 1];
+    turn->centre_odds = node->bias * node->from_earlier;
+    take_turn(turn);
+    float chance = turn->centre_odds / (1 + turn->centre_odds);
+    bool moved = fabsf(chance - node->chance) > LEAST_MOVE;
+    node->chance = chance;
+    node->rest = moved ? 0 : REST;
+    for (int side = 0; moved && side < EFIL_SIDES; side++)
+        if (node->neighbours[side] >= 0) nodes[node->neighbours[side]].rest = 0;
+}
+
+/* The earlier step's word is damped. It counts for half, since the prior says much the same, unless the board
+ * is noisy: then the prior is no guide to what has a past. */
+static void hear_from_earlier(gate_state *later, float odds, bool noisy) {
+    odds = clamped(odds / USUAL_ODDS, 1e4F);
+    later->from_earlier = sqrtf(later->from_earlier * (noisy ? odds : sqrtf(odds)));
 }
 
 /* Gives each gate of a sheet its turn. While a gate's result is free, the node at its centre keeps the odds
  * that pass between them in both directions. */
 static void sweep(gate_state *nodes, efil_subproblem *subproblem, const efil_sheet *sheet, bool backwards,
-                  efil_turn turn, efil_turn_taker *take_turn) {
+                  bool noisy, efil_turn turn, efil_turn_taker *take_turn) {
     for (size_t count = 0; count < sheet->end - sheet->first; count++) {
         size_t i = backwards ? sheet->end - 1 - count : sheet->first + count;
         const efil_gate *gate = &subproblem->gates[i];
         gate_state *node = &nodes[i], *later = NULL;
-        turn.in = node->in;
-        for (int side = 0; side < EFIL_SIDES; side++)
-            turn.out[side] = node->neighbours[side] < 0 ? NULL : &nodes[node->neighbours[side]].in[side ^ 1];
+        if (!noisy && node->rest-- > 0) continue;
         bool live = gate->result == efil_subproblem_live_slot(subproblem);
         turn.known = live || gate->result == EFIL_DEAD_CELL ? turn.prior->known[live] : NULL;
         if (!turn.known && gate->result != EFIL_NO_RESULT) later = &nodes[gate->result - 1];
         turn.result_odds = later ? later->from_later : 1;
-        turn.centre_odds = node->bias * node->from_earlier;
-        take_turn(&turn);
-
-        /* The earlier step's word counts for half, and is damped, since the prior says much the same. The
-         * later step's counts for more than its worth, so that a choice once made is kept to. */
-        if (later)
-            later->from_earlier =
-                sqrtf(later->from_earlier * sqrtf(clamped(turn.result_odds / USUAL_ODDS, 1e4F)));
-        if (!gate->cell) continue;
-        subproblem->values[i + 1] = turn.centre_odds > 1;
+        take_turn_at(nodes, node, &turn, take_turn);
+        if (later) hear_from_earlier(later, turn.result_odds, noisy);
+        if (gate->cell) subproblem->values[i + 1] = turn.centre_odds > 1;
+        /* The later step's word counts for more than its worth, so that a choice once made is kept to. */
         float odds = turn.centre_odds / (node->from_earlier * USUAL_ODDS);
         node->from_later = clamped(odds * sqrtf(odds), 1e6F);
+    }
+}
+
+/* The step beyond the subproblem has a node over each of the earliest sheet's, and nothing fixed but what is
+ * off the grid. Its neighbours keep their numbers, so they count from `nodes + count`. */
+static void set_up_beyond(gate_state *nodes, const efil_subproblem *subproblem, const efil_prior *prior) {
+    static const uint16_t OUTER[EFIL_SIDES] = {0700, 0007, 0444, 0111};
+    const efil_sheet *earliest = efil_subproblem_earliest(subproblem);
+    size_t count = earliest->end - earliest->first;
+    for (size_t i = earliest->first; i < earliest->end; i++) {
+        gate_state *node = &nodes[i + count];
+        memcpy(node->in, prior->resting, sizeof node->in);
+        memcpy(node->neighbours, nodes[i].neighbours, sizeof node->neighbours);
+        const efil_gate *gate = &subproblem->gates[i];
+        for (int side = 0; side < EFIL_SIDES; side++)
+            if (gate->cell && node->neighbours[side] < 0)
+                close_side(&(efil_gate){.fixed = gate->fixed & OUTER[side]}, side, &node->in[side]);
+        node->bias = node->from_earlier = 1;
+        node->rest = 0;
+    }
+}
+
+static void sweep_beyond(gate_state *nodes, const efil_sheet *earliest, bool backwards, efil_turn turn,
+                         efil_turn_taker *take_turn) {
+    size_t count = earliest->end - earliest->first;
+    for (size_t done = 0; done < count; done++) {
+        gate_state *later = &nodes[backwards ? earliest->end - 1 - done : earliest->first + done];
+        if (later[count].rest-- > 0) continue;
+        turn.result_odds = later->from_later;
+        take_turn_at(nodes + count, later + count, &turn, take_turn);
+        hear_from_earlier(later, turn.result_odds, false);
     }
 }
 
@@ -114,11 +166,14 @@ static efil_status make_room(efil_annealer *annealer, size_t gates, efil_job *jo
 efil_status efil_anneal(efil_annealer *annealer, efil_subproblem *subproblem, efil_cooling cooling,
                         efil_job *job) {
     assert(cooling.pace > 0);
-    EFIL_TRY(make_room(annealer, subproblem->gate_count, job));
+    const efil_sheet *earliest = efil_subproblem_earliest(subproblem);
+    size_t beyond = cooling.beyond ? earliest->end - earliest->first : 0;
+    EFIL_TRY(make_room(annealer, subproblem->gate_count + beyond, job));
     int sheets = subproblem->sheet_count;
     for (int i = 0; i < sheets; i++)
         set_up_sheet(annealer->nodes, subproblem, &subproblem->sheets[i], prior_of(subproblem, &cooling, i),
                      &cooling);
+    if (beyond) set_up_beyond(annealer->nodes, subproblem, cooling.beyond);
 
     efil_turn_taker *take_turn = EFIL_SIMD_PICK(efil_take_turn, job->budget.simd);
     size_t fewest = SIZE_MAX;
@@ -131,10 +186,14 @@ efil_status efil_anneal(efil_annealer *annealer, efil_subproblem *subproblem, ef
             efil_turn turn = {.prior = prior_of(subproblem, &cooling, i),
                               .warmth = WARM + (COLD - WARM) * cooled};
             const efil_sheet *sheet = &subproblem->sheets[i];
-            sweep(annealer->nodes, subproblem, sheet, time % 2, turn, take_turn);
+            sweep(annealer->nodes, subproblem, sheet, time % 2, cooling.first != NULL, turn, take_turn);
             annealer->turns += sheet->end - sheet->first;
         }
         if (current + 1 < sheets) continue;
+        if (beyond)
+            sweep_beyond(annealer->nodes, earliest, time % 2,
+                         (efil_turn){.prior = cooling.beyond, .warmth = WARM}, take_turn);
+        annealer->turns += beyond;
         size_t faults = efil_subproblem_faults(subproblem);
         if (faults > fewest) continue;
         fewest = faults;

@@ -12,8 +12,10 @@
 
 typedef struct efil_cooling {
     const efil_prior *later, *earliest; /* for the generations in between, and for the ancestor */
-    int pace;                           /* sweeps for each step */
-    float noise;                        /* a cell's odds are multiplied or divided by up to 1 + this */
+    const efil_prior *beyond; /* if set, for a step before the earliest, which only gives its opinion */
+    const efil_prior *first;  /* if set, for the first step, whose results are then taken to be noisy */
+    int pace;                 /* sweeps for each step */
+    float noise;              /* a cell's odds are multiplied or divided by up to 1 + this */
     efil_random random;
 } efil_cooling;
 

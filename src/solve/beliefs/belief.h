@@ -70,8 +70,10 @@ EFIL_SIMD_DECLARE(efil_turn_taker, efil_take_turn);
 enum { EFIL_NAT = 64 };
 
 /* For each neighbourhood of a gate whose result is known: how surprising its south-east cell is, given the
- * other eight. Over a window these add up to the surprise of all its cells. */
-typedef void efil_cell_weigher(const efil_opinion in[EFIL_SIDES], const float *known, int32_t surprises[512]);
+ * other eight. Over a window these add up to the surprise of all its cells. The cells in `ignored`, a mask
+ * of belief indices, are summed out first. */
+typedef void efil_cell_weigher(const efil_opinion in[EFIL_SIDES], const float *known, unsigned ignored,
+                               int32_t surprises[512]);
 EFIL_SIMD_DECLARE(efil_cell_weigher, efil_weigh_last_cell);
 
 #endif

@@ -194,33 +194,47 @@ EFIL_INLINE floats rough_surprise(floats chance) {
 
 EFIL_INLINE group sum_over(group a, int bit) { return sum_out(a, a, bit); }
 
+/* Every state of those cells gets the weight of them all. */
+static void ignore_cells(group beliefs[32], unsigned cells) {
+    UNROLLED for (int bit = 0; bit < 4; bit++) {
+        if (!(cells >> bit & 1)) continue;
+        for (int i = 0; i < 32; i++) beliefs[i] = sum_over(beliefs[i], bit);
+    }
+    for (unsigned rest = cells >> 4; rest; rest &= rest - 1)
+        for (unsigned i = 0, apart = rest & -rest; i < 32; i = (i + apart + 1) & ~apart)
+            beliefs[i] = beliefs[i + apart] = plus(beliefs[i], beliefs[i + apart]);
+}
+
+/* For one state of the centre and the north-west corner. */
+EFIL_INLINE void weigh_groups(const group beliefs[8], group surprises[8]) {
+    group pairs[4], upper[2], left[2];
+    UNROLLED for (int i = 0; i < 4; i++) pairs[i] = plus(beliefs[2 * i], beliefs[2 * i + 1]);
+    UNROLLED for (int i = 0; i < 2; i++) {
+        upper[i] = sum_over(plus(pairs[2 * i], pairs[2 * i + 1]), EFIL_SOUTH);
+        left[i] = sum_over(plus(pairs[i], pairs[2 + i]), EFIL_EAST);
+    }
+    group corner = sum_over(plus(upper[0], upper[1]), EFIL_EAST);
+    UNROLLED for (int i = 0; i < 2; i++) upper[i] = over(corner, upper[i]);
+    UNROLLED for (int i = 0; i < 8; i++) {
+        group chance = times(over(beliefs[i], left[i >> 1 & 1]), upper[i >> 2]);
+        surprises[i] = GROUP(rough_surprise(chance.part[p]));
+    }
+}
+
 void EFIL_SIMD_NAME(efil_weigh_last_cell)(const efil_opinion in[EFIL_SIDES], const float *known,
-                                          int32_t surprises[512]) {
-    const group *heard = (const group *)in;
+                                          unsigned ignored, int32_t surprises[512]) {
+    group beliefs[32];
     UNROLLED for (int centre = 0; centre < 2; centre++) {
         group spreads[EFIL_SIDES][4];
         UNROLLED for (int i = 0; i < 4 * EFIL_SIDES; i++) spreads[i / 4][i % 4] =
-            spread(heard[i], i / 4 ^ 1, centre);
-        for (int nw = 0; nw < 2; nw++) {
-            group beliefs[8], pairs[4], upper[2], left[2];
-            UNROLLED for (int i = 0; i < 8; i++) {
-                int ne = i >> 2, sw = i >> 1 & 1, se = i & 1;
-                beliefs[i] = times(times(spreads[EFIL_NORTH][2 * nw + ne], spreads[EFIL_WEST][2 * nw + sw]),
-                                   times(spreads[EFIL_SOUTH][2 * sw + se], spreads[EFIL_EAST][2 * ne + se]));
-                beliefs[i] =
-                    raised(times(beliefs[i], ((const group *)known)[16 * centre + 8 * nw + i]), 1e-36F);
-            }
-            UNROLLED for (int i = 0; i < 4; i++) pairs[i] = plus(beliefs[2 * i], beliefs[2 * i + 1]);
-            UNROLLED for (int i = 0; i < 2; i++) {
-                upper[i] = sum_over(plus(pairs[2 * i], pairs[2 * i + 1]), EFIL_SOUTH);
-                left[i] = sum_over(plus(pairs[i], pairs[2 + i]), EFIL_EAST);
-            }
-            group corner = sum_over(plus(upper[0], upper[1]), EFIL_EAST);
-            UNROLLED for (int i = 0; i < 2; i++) upper[i] = over(corner, upper[i]);
-            UNROLLED for (int i = 0; i < 8; i++) {
-                group chance = times(over(beliefs[i], left[i >> 1 & 1]), upper[i >> 2]);
-                ((group *)surprises)[16 * centre + 8 * nw + i] = GROUP(rough_surprise(chance.part[p]));
-            }
+            spread(((const group *)in)[i], i / 4 ^ 1, centre);
+        UNROLLED for (int i = 0; i < 16; i++) {
+            int nw = i >> 3, ne = i >> 2 & 1, sw = i >> 1 & 1, se = i & 1;
+            group heard = times(times(spreads[EFIL_NORTH][2 * nw + ne], spreads[EFIL_WEST][2 * nw + sw]),
+                                times(spreads[EFIL_SOUTH][2 * sw + se], spreads[EFIL_EAST][2 * ne + se]));
+            beliefs[16 * centre + i] = raised(times(heard, ((const group *)known)[16 * centre + i]), 1e-36F);
         }
     }
+    if (ignored) ignore_cells(beliefs, ignored);
+    for (int i = 0; i < 32; i += 8) weigh_groups(beliefs + i, (group *)surprises + i);
 }

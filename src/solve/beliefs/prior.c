@@ -11,10 +11,14 @@ enum { FIRST_COUNTED = 3, LAST_COUNTED = 8 };
 static const double LENIENT_STRENGTH = 0.75, SPARSE_ODDS = 0.05;
 /* A gate can be broken at a price, so that one impossible spot does not spoil the rest. */
 static const float WRONG_RESULT = 1e-7F;
+/* Higher odds change more of a noisy board, and leave fewer faults in the steps before it. */
+static const float NOISY_RESULT = 0.11F;
 
-static void survey_soup(const efil_rule *rule, double shares[EFIL_NEIGHBOURHOODS]) {
+static void survey_soups(const efil_rule *rule, int soups, int first, int last,
+                         double shares[EFIL_NEIGHBOURHOODS]) {
     uint32_t counts[EFIL_NEIGHBOURHOODS] = {0};
-    efil_count_soup_blocks(rule, 0, FIRST_COUNTED, LAST_COUNTED, false, counts);
+    for (int soup = 0; soup < soups; soup++)
+        efil_count_soup_blocks(rule, (uint64_t)soup, first, last, false, counts);
     /* Nothing is impossible for not having been seen. */
     for (unsigned block = 0; block < EFIL_NEIGHBOURHOODS; block++) shares[block] = 0.5;
     for (unsigned symmetry = 0; symmetry < EFIL_SQUARE_SYMMETRIES; symmetry++) {
@@ -71,14 +75,27 @@ static void fit_independent_cells(const efil_rule *rule, double odds, efil_prior
     efil_prior_fit(rule, shares, 1, prior);
 }
 
-efil_priors *efil_priors_learn(const efil_rule *rule, efil_job *job) {
+efil_priors *efil_priors_learn(const efil_rule *rule, int soups, efil_job *job) {
     efil_priors *priors = efil_alloc(job, 1, sizeof *priors);
     if (!priors) return NULL;
     fit_independent_cells(rule, SPARSE_ODDS, &priors->sparse);
     fit_independent_cells(rule, EFIL_SOUP_DENSITY / (1 - EFIL_SOUP_DENSITY), &priors->random);
     double shares[EFIL_NEIGHBOURHOODS];
-    survey_soup(rule, shares);
+    survey_soups(rule, soups, FIRST_COUNTED, LAST_COUNTED, shares);
     efil_prior_fit(rule, shares, 1, &priors->natural);
     efil_prior_fit(rule, shares, LENIENT_STRENGTH, &priors->lenient);
+    return priors;
+}
+
+efil_noisy_priors *efil_noisy_priors_learn(const efil_rule *rule, efil_job *job) {
+    enum { SOUPS = 8, YOUNGEST = 1, OLDEST = 2 };
+    efil_noisy_priors *priors = efil_alloc(job, 1, sizeof *priors);
+    if (!priors) return NULL;
+    fit_independent_cells(rule, 1, &priors->any);
+    double shares[EFIL_NEIGHBOURHOODS];
+    survey_soups(rule, SOUPS, YOUNGEST, OLDEST, shares);
+    efil_prior_fit(rule, shares, 1, &priors->young);
+    priors->noisy = priors->young;
+    efil_prior_allow_faults(&priors->noisy, NOISY_RESULT);
     return priors;
 }

@@ -38,7 +38,7 @@ efil_status efil_repair_open(efil_repair *repair, efil_spacetime *spacetime, uin
     double affordable = (double)efil_memory_left(job) / 2 / (double)efil_anneal_memory(gates + 1);
     repair->workers = (int)fmax(1, fmin(fmin(efil_job_threads(job), MOST_WORKERS), affordable));
     repair->attempts = efil_alloc(job, (size_t)repair->workers, sizeof *repair->attempts);
-    repair->priors = efil_priors_learn(&spacetime->rule, job);
+    repair->priors = efil_priors_learn(&spacetime->rule, 1, job);
     return repair->attempts && repair->priors ? EFIL_OK : efil_failure(job);
 }
 
@@ -49,6 +49,7 @@ void efil_repair_close(efil_repair *repair) {
     }
     efil_release(repair->job, repair->attempts);
     efil_release(repair->job, repair->priors);
+    efil_release(repair->job, repair->noisy);
     efil_bytes_free(&repair->spots, repair->job);
 }
 
@@ -118,6 +119,10 @@ static void enqueue(efil_repair *repair, efil_rect core, int first_step, int pac
                                       .pace = pace,
                                       .noise = noise,
                                       .random = {efil_random_word(&repair->random)}};
+    if (!repair->noisy) return;
+    attempt->cooling.first = &repair->noisy->noisy;
+    attempt->cooling.later = &repair->noisy->young;
+    attempt->cooling.earliest = &repair->noisy->any;
 }
 
 static efil_status find_spots(efil_repair *repair) {
@@ -151,7 +156,7 @@ static void span_of_tile(int64_t index, int64_t count, int64_t size, int64_t *st
     *length = (index + 1) * size / count - *start;
 }
 
-efil_status efil_repair_draft(efil_repair *repair) {
+static efil_status draft(efil_repair *repair, int pace) {
     const efil_spacetime *spacetime = repair->spacetime;
     int64_t across = (spacetime->area.width + TILE_SIDE - 1) / TILE_SIDE;
     int64_t down = (spacetime->area.height + TILE_SIDE - 1) / TILE_SIDE;
@@ -164,13 +169,23 @@ efil_status efil_repair_draft(efil_repair *repair) {
                 span_of_tile(row, down, spacetime->area.height, &tile.top, &tile.height);
                 EFIL_TRY(efil_report(repair->job, "searching", (double)done++ / (double)(across * down)));
                 if (!efil_spacetime_faults(spacetime, 0, tile)) continue;
-                enqueue(repair, efil_rect_grown(tile, TILE_OVERLAP), 0, effort_for(spacetime)->draft_pace,
-                        DRAFT_NOISE);
+                enqueue(repair, efil_rect_grown(tile, TILE_OVERLAP), 0, pace, DRAFT_NOISE);
                 if (repair->queued == repair->workers) EFIL_TRY(run_queue(repair, true));
             }
         EFIL_TRY(run_queue(repair, true));
     }
+    return EFIL_OK;
+}
+
+efil_status efil_repair_draft(efil_repair *repair) {
+    EFIL_TRY(draft(repair, effort_for(repair->spacetime)->draft_pace));
     return efil_repair_take_aim(repair, EFIL_FEWEST_FAULTS);
+}
+
+efil_status efil_repair_draft_near(efil_repair *repair, int pace) {
+    assert(repair->spacetime->steps > 1 && !repair->noisy);
+    repair->noisy = efil_noisy_priors_learn(&repair->spacetime->rule, repair->job);
+    return repair->noisy ? draft(repair, pace) : efil_failure(repair->job);
 }
 
 static int64_t random_between(efil_repair *repair, int64_t least, int64_t most) {

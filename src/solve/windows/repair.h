@@ -21,6 +21,7 @@ typedef struct efil_repair {
     efil_job *job;
     efil_aim aim;
     efil_priors *priors;
+    efil_noisy_priors *noisy; /* if set, the board is taken to have errors */
     efil_random random;
     struct efil_attempt *attempts;
     int workers, queued;
@@ -37,6 +38,9 @@ void efil_repair_close(efil_repair *repair);
 
 /* Makes a first guess at a space-time that is all dead, tile by tile. */
 efil_status efil_repair_draft(efil_repair *repair);
+/* The same for a board that is far from having an ancestor: its cells are only evidence. There must be
+ * several steps. A slower pace leaves fewer misses. */
+efil_status efil_repair_draft_near(efil_repair *repair, int pace);
 efil_status efil_repair_take_aim(efil_repair *repair, efil_aim aim);
 /* Tries a subproblem around each spot. They are larger, and cooled more slowly, the longer there is no gain.
  */

@@ -1,5 +1,6 @@
 #include "solve/windows/subproblem.h"
 
+#include "base/array.h"
 #include "board/rule.h"
 #include "board/topology.h"
 
@@ -108,11 +109,10 @@ static efil_status make_room(efil_subproblem *subproblem, efil_job *job) {
 efil_status efil_subproblem_cut(efil_subproblem *subproblem, const efil_spacetime *spacetime, efil_rect core,
                                 int first_step, efil_job *job) {
     assert(first_step >= 0 && first_step < spacetime->steps);
-    if (!subproblem->sheets)
-        subproblem->sheets = efil_alloc(job, (size_t)spacetime->steps, sizeof *subproblem->sheets);
+    EFIL_TRY(EFIL_RESERVE(subproblem->sheets, subproblem->sheet_capacity, (size_t)spacetime->steps, job));
     if (!subproblem->slots)
         subproblem->slots = efil_alloc(job, (size_t)spacetime->live_cell + 1, sizeof *subproblem->slots);
-    if (!subproblem->sheets || !subproblem->slots) return efil_failure(job);
+    if (!subproblem->slots) return efil_failure(job);
     subproblem->spacetime = spacetime;
     subproblem->core = core;
     subproblem->first_step = first_step;

@@ -35,7 +35,7 @@ typedef struct efil_subproblem {
     efil_sheet *sheets;
     efil_gate *gates;
     uint8_t *values; /* for each slot */
-    size_t capacity;
+    size_t capacity, sheet_capacity;
     int32_t *slots; /* while it is being cut, the slot of each free cell of the space-time; otherwise 0 */
 } efil_subproblem;
 
