@@ -8,7 +8,7 @@ from pathlib import Path
 from harness import BUILD, EFIL, SCRATCH, baseline, best, main, peak_bytes, report, run
 
 LEVELS = ["auto", "scalar", "sse2", "avx2", "avx512", "neon"]
-SIZES = [(256, 256), (300, 300), (777, 555), (1024, 1024), (2048, 2048), (5000, 5000), (16384, 16384)]
+SIZES = [(256, 256), (777, 555), (1024, 1024), (2048, 2048), (5000, 5000), (16384, 16384)]
 KATA = "4 8\n........\n....*...\n...**...\n........\n"
 
 
@@ -50,14 +50,23 @@ def kernels() -> None:
         report(f"{simd} 1024x1024 torus", speed(1024, simd=simd, generations=512) / 1e9, "G cells/s")
 
 
-def rules() -> None:
-    """other rules, as a share of Life's speed"""
-    for side in 256, 2048:
-        life = speed(side)
-        for rule in "B36/S23", "B3678/S34678", "B2/S", "B1357/S02468", "B35678/S5678", "B368/S245":
-            report(f"{rule} {side}x{side}", speed(side, rule=rule) / life, at_least=0.5)
-        for rule in "B2-a/S12", "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e", "B2/S013V":
-            report(f"{rule} {side}x{side}", speed(side, rule=rule, generations=64) / life)
+def widths() -> None:
+    """grids of 256 to 800 a side, with the widths that waste most, as a share of the logic limit"""
+    for side in 256, 257, 289, 300, 321, 385, 449, 513, 641, 777, 800:
+        for grid in "torus", "bounded":
+            report(f"{side}x{side} {grid}", 100 * speed(side, grid=grid) / logic_limit(), "%", at_least=50)
+
+
+def every() -> None:
+    """--every 1 --stats against the same run in one piece"""
+    soup = SCRATCH / "soup.rle"
+    for side, generations in (64, 30000), (256, 30000), (300, 30000), (1024, 8000), (8192, 512), (16384, 256):
+        for grid in "TP":
+            best([EFIL, "soup", "--size", side, "--seed", 1, "--rule", f"B3/S23:{grid}{side},{side}", "-o", soup], runs=1)
+            whole = [EFIL, "step", "--stats", "--threads", 1, "-n", generations, soup]
+            one, each = best(whole).seconds, best([*whole, "--every", 1]).seconds
+            report(f"{side}x{side} {'torus' if grid == 'T' else 'bounded'}", each / one, at_most=2,
+                   detail=f"{each:.3f} s against {one:.3f} s")
 
 
 def shapes() -> None:
@@ -111,4 +120,4 @@ def command() -> None:
 
 
 if __name__ == "__main__":
-    main(kernels, rules, shapes, threads, command)
+    main(kernels, widths, every, shapes, threads, command)

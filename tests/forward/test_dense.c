@@ -320,11 +320,13 @@ static efil_simd level_at(uint64_t index) {
 static void slabs_are_measured_on_the_way(void **state) {
     (void)state;
     efil_random random = {14};
+    const char *rules[] = {NULL,     NULL,   NULL,       NULL, NULL,   "B013/S2",
+                           "B02a/S", "B2/S", "B2e3/S23", NULL, "B2a/S"};
     for (uint64_t round = 0; round < test_rounds(300); round++) {
         const int64_t width = 1 + (int64_t)efil_random_below(&random, round % 7 ? 400 : 2500);
         const int64_t height = 1 + (int64_t)efil_random_below(&random, 90);
-        check_trace(random_board(&random, width, height, round % 4 ? 0.03 : 0.4,
-                                 round % 11 ? NULL : "B013/S2", round % 3 ? EFIL_TORUS : EFIL_BOUNDED),
+        check_trace(random_board(&random, width, height, round % 4 ? 0.03 : 0.4, rules[round % COUNT(rules)],
+                                 round % 3 ? EFIL_TORUS : EFIL_BOUNDED),
                     1 + round % 2 * 2, 9, (efil_budget){.simd = level_at(round)});
     }
 }

@@ -50,9 +50,11 @@ EFIL_SIMD_DECLARE(extern const efil_slab_calls, efil_slab_layout);
 typedef void efil_slab_step_function(efil_slab *slab, const efil_circuit *circuit, uint64_t generations);
 EFIL_SIMD_DECLARE(efil_slab_step_function, efil_slab_step);
 
-/* The live cells within `part`, which is not empty. */
-typedef efil_measurement efil_slab_measure_function(const efil_slab *slab, efil_rect part);
-EFIL_SIMD_DECLARE(efil_slab_measure_function, efil_slab_measure);
+/* Measures the cells within `part`, which is not empty: now, and `count` - 1 more times `stride` generations
+ * apart. */
+typedef void efil_slab_trace_function(efil_slab *slab, const efil_circuit *circuit, efil_rect part,
+                                      uint64_t stride, size_t count, efil_measurement *samples);
+EFIL_SIMD_DECLARE(efil_slab_trace_function, efil_slab_trace);
 
 /* The index of the vector at (0, 0). */
 static inline ptrdiff_t efil_slab_origin(const efil_slab *slab) {

@@ -30,6 +30,8 @@ enum {
     WORK_PER_PASS = 1 << 14,
     WORK_PER_THREAD = 1 << 20,
     WORK_PER_CHECK = 1 << 20,
+    /* Measurements of a slab. More share one set-up, and take more of the stack. */
+    MOST_AT_ONCE = 128,
 };
 
 typedef struct plan {
@@ -65,9 +67,17 @@ static span span_of(int64_t index, int64_t count, int64_t size, int64_t unit, in
     return (span){start, end - start, read_start, read_end - read_start, false};
 }
 
+static const efil_circuit *circuit_for(const plan *work, const efil_slab *slab) {
+    return slab->lines_are_rows ? &work->stepper->transposed : &work->stepper->circuit;
+}
+
+static uint64_t generations_per_check(const efil_slab *slab) {
+    return WORK_PER_CHECK / (slab->bytes / sizeof(uint64_t)) + HALO;
+}
+
 static void step_slab(const plan *work, efil_slab *slab, uint64_t generations) {
-    const efil_circuit *circuit = slab->lines_are_rows ? &work->stepper->transposed : &work->stepper->circuit;
-    uint64_t per_check = WORK_PER_CHECK / (slab->bytes / sizeof(uint64_t)) + HALO;
+    const efil_circuit *circuit = circuit_for(work, slab);
+    const uint64_t per_check = generations_per_check(slab);
     for (; generations > per_check && efil_check(work->job) == EFIL_OK; generations -= per_check)
         EFIL_SIMD_PICK(efil_slab_step, work->job->budget.simd)(slab, circuit, per_check);
     if (generations <= per_check)
@@ -84,17 +94,18 @@ static void add_measurement(efil_measurement *sum, efil_measurement more, int64_
  * y). */
 static void step_and_measure(const plan *work, efil_slab *slab, uint64_t now, uint64_t end, efil_rect inside,
                              int64_t x, int64_t y, int worker) {
-    efil_slab_measure_function *measure = EFIL_SIMD_PICK(efil_slab_measure, work->job->budget.simd);
-    const uint64_t stride = work->log->stride, work_of_each = stride * (slab->bytes / sizeof(uint64_t));
-    efil_measurement *share =
-        work->shares + (size_t)worker * work->sample_count + ((size_t)(now / stride) - work->first_sample);
-    for (uint64_t next = now - now % stride + stride, unchecked = 0; next <= end;
-         now = next, next += stride) {
+    efil_slab_trace_function *trace = EFIL_SIMD_PICK(efil_slab_trace, work->job->budget.simd);
+    const uint64_t stride = work->log->stride;
+    const uint64_t most = efil_min(1 + generations_per_check(slab) / stride, (uint64_t)MOST_AT_ONCE);
+    efil_measurement found[MOST_AT_ONCE], *share = work->shares + (size_t)worker * work->sample_count +
+                                                   ((size_t)(now / stride) - work->first_sample);
+    for (uint64_t next = now - now % stride + stride; next <= end; next = now + stride) {
+        const size_t count = (size_t)efil_min(1 + (end - next) / stride, most);
         step_slab(work, slab, next - now);
-        add_measurement(share++, measure(slab, inside), x, y);
-        if ((unchecked += work_of_each) < WORK_PER_CHECK) continue;
+        trace(slab, circuit_for(work, slab), inside, stride, count, found);
+        for (size_t i = 0; i < count; i++) add_measurement(share++, found[i], x, y);
+        now = next + (count - 1) * stride;
         if (efil_check(work->job) != EFIL_OK) return;
-        unchecked = 0;
     }
     step_slab(work, slab, end - now);
 }
@@ -225,8 +236,11 @@ bool efil_stepper_can_log(const efil_topology *topology) {
 }
 
 void efil_stepper_init(efil_stepper *stepper, const efil_rule *rule) {
-    efil_rule transposed = efil_rule_transposed(rule);
-    *stepper = (efil_stepper){.circuit = efil_circuit_of(rule), .transposed = efil_circuit_of(&transposed)};
+    *stepper = (efil_stepper){.circuit = efil_circuit_of(rule)};
+    stepper->transposed = stepper->circuit;
+    if (rule->totalistic || stepper->circuit.isotropic) return;
+    const efil_rule transposed = efil_rule_transposed(rule);
+    stepper->transposed = efil_circuit_of(&transposed);
 }
 
 efil_status efil_stepper_advance(efil_stepper *stepper, const efil_topology *topology, efil_bitmap *cells,

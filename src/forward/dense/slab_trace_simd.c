@@ -7,6 +7,7 @@
 
 #include "base/minmax.h"
 #include "base/population.h"
+#include "board/rect.h"
 
 #include <assert.h>
 
@@ -14,6 +15,7 @@ enum { RANGES = 3 };
 
 /* The columns or the rows of a piece. */
 typedef struct axis {
+    bool down;
     ptrdiff_t size, step;
     ptrdiff_t cuts[RANGES + 1];
     efil_vector masks[RANGES];
@@ -30,7 +32,7 @@ EFIL_INLINE axis axis_of(const efil_slab *slab, bool down, int64_t start, int64_
                     step = down ? slab->row_step : slab->column_step;
     const int64_t end = start + length;
     const ptrdiff_t a = (ptrdiff_t)(start % size), b = (ptrdiff_t)(end % size);
-    axis made = {.size = size, .step = step, .cuts = {0, efil_min(a, b), efil_max(a, b), size}};
+    axis made = {.down = down, .size = size, .step = step, .cuts = {0, efil_min(a, b), efil_max(a, b), size}};
     for (int i = 0; i < RANGES; i++)
         made.masks[i] =
             pieces(slab, down, start / size + (made.cuts[i] < a), end / size + (made.cuts[i] < b));
@@ -83,7 +85,7 @@ EFIL_INLINE void count_block(const efil_vector *line, ptrdiff_t lines, ptrdiff_t
     sum->seen |= seen | ((ones | twos) & mask);
 }
 
-static tally count(const efil_vector *origin, const axis *across, const axis *along) {
+static tally count_blocks(const efil_vector *origin, const axis *across, const axis *along) {
     tally sum = {{0}, {0}};
     for (int i = 0; i < RANGES; i++)
         for (int j = 0; j < RANGES; j++) {
@@ -114,36 +116,68 @@ EFIL_INLINE efil_vector live_pieces(const efil_vector *at, const axis *other) {
     return live;
 }
 
-/* The first or the last column or row that is live in a piece that has one. */
-static int64_t edge_in(const efil_slab *slab, const axis *own, const axis *other, bool down, int piece,
-                       bool last) {
+/* The first or the last column or row that is live in a piece that has one. None is beyond `bound`. */
+EFIL_INLINE int64_t edge_in(const efil_slab *slab, const axis *own, const axis *other, int piece, bool last,
+                            int64_t bound) {
     const efil_vector *origin = (const efil_vector *)slab->vectors + efil_slab_origin(slab);
-    const efil_vector wanted = pieces(slab, down, piece, piece + 1);
-    for (ptrdiff_t i = last ? own->size - 1 : 0;; i += last ? -1 : 1) {
+    const efil_vector wanted = pieces(slab, own->down, piece, piece + 1);
+    const int64_t start = (int64_t)piece * own->size;
+    ptrdiff_t i = (ptrdiff_t)(last ? efil_min(bound - start, (int64_t)own->size - 1)
+                                   : efil_max(bound - start, (int64_t)0));
+    for (;; i += last ? -1 : 1) {
         assert(i >= 0 && i < own->size);
         const efil_vector mask = wanted & own->masks[(i >= own->cuts[1]) + (i >= own->cuts[2])];
-        if (efil_any(mask) && efil_any(live_pieces(origin + i * own->step, other) & mask))
-            return (int64_t)piece * own->size + i;
+        if (efil_any(mask) && efil_any(live_pieces(origin + i * own->step, other) & mask)) return start + i;
     }
 }
 
-efil_measurement EFIL_SIMD_NAME(efil_slab_measure)(const efil_slab *slab, efil_rect part) {
+/* `bounds` holds the live cells. */
+EFIL_INLINE efil_measurement measure(const efil_slab *slab, const axis *x, const axis *y, efil_rect bounds) {
     const efil_vector *origin = (const efil_vector *)slab->vectors + efil_slab_origin(slab);
-    const axis x = axis_of(slab, false, part.left, part.width);
-    const axis y = axis_of(slab, true, part.top, part.height);
-    const tally sum = slab->lines_are_rows ? count(origin, &y, &x) : count(origin, &x, &y);
-    uint64_t population = 0, across = 0, down = 0;
+    const tally sum = count_blocks(origin, slab->lines_are_rows ? y : x, slab->lines_are_rows ? x : y);
+    uint64_t population = 0, across = 0, halves = 0;
 #pragma GCC unroll 8
     for (int i = 0; i < EFIL_VECTOR_WORDS; i++) {
         population += sum.counts[i];
         across |= sum.seen[i];
-        down |= (uint64_t)((sum.seen[i] << 32 != 0) + 2 * (sum.seen[i] >> 32 != 0)) << 2 * i;
+        halves |= (uint64_t)((sum.seen[i] << 32 != 0) + 2 * (sum.seen[i] >> 32 != 0)) << 2 * i;
     }
-    if (slab->halved) across = (across | across >> 32) & UINT32_MAX;
     if (!population) return (efil_measurement){0};
-    const int64_t left = edge_in(slab, &x, &y, false, __builtin_ctzll(across), false);
-    const int64_t right = edge_in(slab, &x, &y, false, 63 - __builtin_clzll(across), true);
-    const int64_t top = edge_in(slab, &y, &x, true, __builtin_ctzll(down) >> !slab->halved, false);
-    const int64_t bottom = edge_in(slab, &y, &x, true, (63 - __builtin_clzll(down)) >> !slab->halved, true);
+    if (slab->halved) across = (across | across >> 32) & UINT32_MAX;
+    const int64_t left = edge_in(slab, x, y, __builtin_ctzll(across), false, bounds.left);
+    const int64_t right =
+        edge_in(slab, x, y, 63 - __builtin_clzll(across), true, bounds.left + bounds.width - 1);
+    const int64_t top = edge_in(slab, y, x, __builtin_ctzll(halves) >> !slab->halved, false, bounds.top);
+    const int64_t bottom = edge_in(slab, y, x, (63 - __builtin_clzll(halves)) >> !slab->halved, true,
+                                   bounds.top + bounds.height - 1);
     return (efil_measurement){(int64_t)population, {left, top, right - left + 1, bottom - top + 1}};
+}
+
+/* Where cells can be after so many generations, if they come only from those in the box. */
+static efil_rect reach_of(const efil_slab *slab, efil_rect box, uint64_t generations) {
+    efil_rect reach = efil_rect_grown(box, (int64_t)generations);
+    if (slab->wraps_x && (reach.left < 0 || reach.left + reach.width > slab->width)) {
+        reach.left = 0;
+        reach.width = slab->width;
+    }
+    if (slab->wraps_y && (reach.top < 0 || reach.top + reach.height > slab->height)) {
+        reach.top = 0;
+        reach.height = slab->height;
+    }
+    return reach;
+}
+
+static bool has_b0(const efil_circuit *circuit) {
+    return (circuit->kind == EFIL_CIRCUIT_TABLE ? circuit->outcomes[1][0] : circuit->dead_table) & 1;
+}
+
+void EFIL_SIMD_NAME(efil_slab_trace)(efil_slab *slab, const efil_circuit *circuit, efil_rect part,
+                                     uint64_t stride, size_t count, efil_measurement *samples) {
+    const axis x = axis_of(slab, false, part.left, part.width),
+               y = axis_of(slab, true, part.top, part.height);
+    const bool closed = !has_b0(circuit) && part.width == slab->width && part.height == slab->height;
+    for (size_t i = 0; i < count; i++) {
+        if (i) EFIL_SIMD_NAME(efil_slab_step)(slab, circuit, stride);
+        samples[i] = measure(slab, &x, &y, i && closed ? reach_of(slab, samples[i - 1].box, stride) : part);
+    }
 }
