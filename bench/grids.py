@@ -62,7 +62,8 @@ def every() -> None:
     soup = SCRATCH / "soup.rle"
     for side, generations in (64, 30000), (256, 30000), (300, 30000), (1024, 8000), (8192, 512), (16384, 256):
         for grid in "TP":
-            best([EFIL, "soup", "--size", side, "--seed", 1, "--rule", f"B3/S23:{grid}{side},{side}", "-o", soup], runs=1)
+            rule = f"B3/S23:{grid}{side},{side}"
+            best([EFIL, "soup", "--size", side, "--seed", 1, "--rule", rule, "-o", soup], runs=1)
             whole = [EFIL, "step", "--stats", "--threads", 1, "-n", generations, soup]
             one, each = best(whole).seconds, best([*whole, "--every", 1]).seconds
             report(f"{side}x{side} {'torus' if grid == 'T' else 'bounded'}", each / one, at_most=2,

@@ -6,6 +6,8 @@
 #include "base/vector.h"
 #include "forward/kernel/circuit.h"
 
+#ifdef __AVX512F__
+
 #define EFIL_VBMI __attribute__((target("avx512vbmi,gfni")))
 
 EFIL_INLINE bool efil_has_vbmi(void) {
@@ -61,5 +63,7 @@ static EFIL_VBMI void efil_line_by_vbmi(const efil_circuit *circuit, const efil_
         for (int word = 0; word < 8; word++) earlier[word] = later[word];
     }
 }
+
+#endif
 
 #endif

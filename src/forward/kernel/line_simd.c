@@ -2,10 +2,8 @@
 #include "forward/kernel/line.h"
 
 #include "forward/kernel/any_table.h"
-#include "forward/kernel/exceptions.h"
-#ifdef __AVX512F__
 #include "forward/kernel/any_table_vbmi.h"
-#endif
+#include "forward/kernel/exceptions.h"
 
 #include <assert.h>
 
