@@ -21,6 +21,7 @@ enum {
     HALO = 64, /* a word, so that tiles stay aligned */
     /* A larger slab wastes less on its halo, but must stay in the second-level cache. */
     SLAB_WORDS = 64 * 1792,
+    TABLE_SLAB_WORDS = 4 * SLAB_WORDS, /* such a rule is too slow for the cache to matter */
     SHORTEST_TILE = 4 * HALO,
     /* Smaller bands balance the threads better, and repeat more rows. */
     BAND_WORDS = 1 << 14,
@@ -179,7 +180,8 @@ static void plan_tiles(plan *work, int threads) {
     const int64_t widest = EFIL_SLAB_MAX_WIDTH / 64;
     work->across = stride <= widest ? 1 : divide_up(stride, widest - 2);
     int64_t words = work->across == 1 ? stride : divide_up(stride, work->across) + 2;
-    int64_t tallest = SLAB_WORDS / (words + 2);
+    int64_t tallest =
+        (work->stepper->circuit.kind == EFIL_CIRCUIT_TABLE ? TABLE_SLAB_WORDS : SLAB_WORDS) / (words + 2);
     work->down = height <= tallest ? 1 : divide_up(height, tallest - 2 * HALO);
     /* Shorter tiles, if that gives every thread the same number. */
     int64_t even = divide_up(divide_up(work->across * work->down, threads) * threads, work->across);

@@ -13,8 +13,16 @@ enum { MOST_EXCEPTIONS = 7, MOST_EXCEPTIONS_WITH_VBMI = 3 };
 typedef void line_function(const efil_circuit *circuit, const efil_vector *cell, ptrdiff_t across,
                            efil_vector *to, ptrdiff_t count);
 
-static void by_exceptions(const efil_circuit *circuit, const efil_vector *cell, ptrdiff_t across,
-                          efil_vector *to, ptrdiff_t count) {
+/* Left to allot registers loop by loop, gcc spills the outer loop's to make room for the inner's largest
+ * case. */
+#ifdef __clang__
+#define AS_ONE_REGION
+#else
+#define AS_ONE_REGION __attribute__((optimize("ira-region=one")))
+#endif
+
+static AS_ONE_REGION void by_exceptions(const efil_circuit *circuit, const efil_vector *cell,
+                                        ptrdiff_t across, efil_vector *to, ptrdiff_t count) {
     efil_row above = efil_row_across(cell - 1, across), upper = efil_row_across(cell, across);
     efil_vector held = {0};
     for (ptrdiff_t y = 0; y < count; y += 2) {
