@@ -338,6 +338,9 @@ static void tiles_tubes_and_twists_are_measured_on_the_way(void **state) {
         check_trace(random_board(&random, 4300, 520, round % 2 ? 0.004 : 0.2, NULL,
                                  round < 3 ? EFIL_TORUS : EFIL_BOUNDED),
                     3, 30, (efil_budget){.simd = level_at(round), .threads = 2});
+    /* Its tiles have lanes of 32 bits. */
+    check_trace(random_board(&random, 130, 12000, 0.004, NULL, EFIL_TORUS), 1, 70,
+                (efil_budget){.threads = 2});
     const char *rules[] = {"B2/S:T0,21", "B2/S:P30,0", "B2/S:K33*,30", "B2/S:P30000,150"};
     for (size_t i = 0; i < COUNT(rules); i++)
         check_trace(board_of_rows(".**/**./.*.", rules[i], EFIL_SURFACE_DEFAULT), 2, i < 3 ? 140 : 45,

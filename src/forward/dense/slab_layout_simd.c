@@ -22,8 +22,8 @@ static efil_slab shape_with(efil_slab slab, bool halved) {
     slab.halved = halved;
     slab.columns = (ptrdiff_t)((slab.width + across - 1) / across);
     slab.rows = (ptrdiff_t)((slab.height + down - 1) / down);
-    slab.lines_are_rows = slab.columns >= efil_min(slab.rows, (ptrdiff_t)SHORTEST_ROW_LINE) &&
-                          (slab.columns >= slab.rows || slab.rows > LONGEST_COLUMN_LINE);
+    slab.lines_are_rows =
+        slab.columns >= slab.rows || (slab.columns >= SHORTEST_ROW_LINE && slab.rows > LONGEST_COLUMN_LINE);
     slab.length = slab.lines_are_rows ? slab.columns : slab.rows;
     slab.lines = slab.lines_are_rows ? slab.rows : slab.columns;
     slab.pitch = slab.length + 2;
