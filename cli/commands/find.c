@@ -9,12 +9,12 @@ static const option WIDTH = {"width",
                              "W",
                              .least = 1,
                              .most = 1e9,
-                             .help = "in place of --size: this wide, and of any length"};
+                             .help = "in place of --size: this wide across its move, and of any length"};
 static const option PERIOD = {"period", 0,          VALUE_WHOLE,
                               "P",      .least = 1, .help = "its true period (default 1)"};
 static const option MOVE = {"move", 0, VALUE_OFFSET, "DX,DY", .help = "how far it moves in each period"};
 static const option SYMMETRY = {"symmetry", 0, VALUE_TEXT, "S",
-                                .help = "C1, C2, C4, D2|, D2-, D2/, D2\\, D4+, D4X or D8"};
+                                .help = "C1, C2, C4, D2|, D2-, D2/, D2\\, D4+, D4X, D8 or glide"};
 static const option MAX_POPULATION = {
     "max-population", 0, VALUE_WHOLE, "N", .least = 1, .help = "at most N live cells in generation 0"};
 static const option ALL = {"all", .help = "print each pattern once, up to position, phase and orientation"};
@@ -66,7 +66,8 @@ static efil_status search(context *run, const efil_partial *partial) {
     efil_status status = efil_find(&options, print_next, &into, &budget, &error);
     TRY(into.status);
     if (options.goal == EFIL_FIND_ALL && !partial && into.printed)
-        note("each pattern is given once, up to position, phase and orientation; --copies gives them all");
+        note("each pattern is given once, up to position, phase and orientation%s",
+             options.height ? "; --copies gives them all" : "");
     if (status == EFIL_OK) return EFIL_OK;
     if (options.goal == EFIL_FIND_SMALLEST && into.printed) {
         run->keep_output = true;

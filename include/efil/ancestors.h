@@ -42,7 +42,7 @@ typedef struct efil_back_options {
      * during the call. To stop the search, use the budget's on_progress. */
     void (*on_deeper)(void *context, const efil_ancestor *ancestor);
     void *context;
-    /* These two go with neither EFIL_GOAL_NEAREST nor efil_back_random. */
+    /* These two do not go with EFIL_GOAL_NEAREST. */
     bool different;       /* no generation on the way, the ancestor included, is the board itself */
     const char *symmetry; /* the ancestor's, about the frame's centre, named as for efil_find; or NULL */
     EFIL_ROOM_TO_GROW;

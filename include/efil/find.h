@@ -25,7 +25,7 @@ typedef enum efil_find_goal {
     EFIL_FIND_ONE,
     EFIL_FIND_SMALLEST, /* the fewest live cells in generation 0 */
     EFIL_FIND_ALL,      /* each once up to position, phase and orientation; of a partial, each completion */
-    EFIL_FIND_COPIES    /* every position, phase and orientation that fits */
+    EFIL_FIND_COPIES    /* every position, phase and orientation that fits; not in a strip */
 } efil_find_goal;
 
 enum { EFIL_LONGEST_FOUND_PERIOD = 1024 };
@@ -34,12 +34,15 @@ enum { EFIL_LONGEST_FOUND_PERIOD = 1024 };
  * is not empty and has no shorter period. It need not be connected. */
 typedef struct efil_find_options {
     const efil_partial *partial; /* gives the box and some of its cells; or NULL */
-    int64_t width, height;       /* otherwise the box; a height of 0 allows any, but only for EFIL_FIND_ONE */
+    /* Otherwise the box. With a height of 0 it is a strip of any length along the move: `width` columns, rows
+     * or diagonals. A list then leaves out patterns that merely follow one another, and may have no end. */
+    int64_t width, height;
     uint64_t period; /* 0 is 1, but for a partial of several generations, which then need not repeat */
     int64_t move_x, move_y;
-    const char
-        *symmetry;    /* about the box's centre: C1, C2, C4, D2|, D2-, D2/, D2\, D4+, D4X or D8; or NULL */
-    const char *rule; /* NULL is the partial's, or B3/S23 */
+    /* About the box's centre: C1, C2, C4, D2|, D2-, D2/, D2\, D4+, D4X or D8; or NULL. Or "glide", for a ship
+     * that is its own mirror image after half its period. */
+    const char *symmetry;
+    const char *rule;        /* NULL is the partial's, or B3/S23 */
     uint64_t max_population; /* of generation 0; 0 for no limit */
     efil_find_goal goal;
     bool every_generation; /* hand over each answer's generations in turn, and not only the first */

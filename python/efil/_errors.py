@@ -1,8 +1,11 @@
 """The library's statuses as exceptions."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ._native import ffi, lib
+
+if TYPE_CHECKING:
+    from ._board import Board
 
 
 class Error(Exception):
@@ -34,6 +37,9 @@ class FileError(Error, OSError):
 
 class LimitReached(Error):
     """The answer is unknown, because a limit came first."""
+
+    best: "Board | None" = None
+    """From `find` with `smallest`: the smallest pattern so far, if there is one."""
 
 
 class OutOfTime(LimitReached):

@@ -6,7 +6,7 @@ from typing import Any, Unpack
 from ._backward import ANCESTORS_AHEAD, hand_over
 from ._board import Board
 from ._calls import Budget, Call
-from ._errors import BadInput
+from ._errors import BadInput, LimitReached
 from ._native import ffi, lib
 from ._values import Handle, Path, Size, encode, encode_path, integer, to_size
 
@@ -67,6 +67,7 @@ def find(
     """A pattern with that `period` and `move`, within a `size` or a `width`; None is a proof that there is none.
 
     Or a completion of `partial`: a board with unspecified cells, a file's path, or its text if that has a newline.
+    If a limit comes before the `smallest` is proved, `LimitReached.best` is the best so far.
     """
     finder = Finder(partial, lib.EFIL_FIND_SMALLEST if smallest else lib.EFIL_FIND_ONE, search)
     found: list[Handle] = []
@@ -75,7 +76,11 @@ def find(
         found.append(board)
         return False
 
-    return Board._of(found[0]) if finder.call.run(lambda: finder.run(keep, checkpoint)) else None
+    try:
+        return Board._of(found[0]) if finder.call.run(lambda: finder.run(keep, checkpoint)) else None
+    except LimitReached as limit:
+        limit.best = Board._of(found[0]) if found else None
+        raise
 
 
 def find_all(

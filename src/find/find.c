@@ -12,13 +12,16 @@
 #include <string.h>
 
 typedef struct finder {
+    efil_job *job;
     efil_request request;
-    efil_system system;
+    efil_statement statement;
     bool every_generation, found;
     efil_board_taker *take;
     void *context;
     efil_object_table seen;
     efil_bytes name;
+    bool holds_back;       /* the next answer is not proved smallest */
+    efil_bitmap *fallback; /* its generations */
 } finder;
 
 /* One answer. */
@@ -130,31 +133,50 @@ static efil_status hand_over(finder *self, const history *answer, efil_job *job,
     return EFIL_OK;
 }
 
-static efil_status read_off(const history *answer, const efil_system *system, const uint8_t *values,
-                            efil_job *job) {
-    for (int64_t t = 0; t < system->layers; t++) {
-        EFIL_TRY(efil_bitmap_new(&answer->generations[t], system->width, system->height, job));
-        for (int64_t y = 0; y < system->height; y++)
-            for (int64_t x = 0; x < system->width; x++)
-                if (efil_system_value(system, values, efil_system_cell(system, x, y, t)))
-                    efil_bitmap_put(&answer->generations[t], x, y, true);
-    }
+static efil_status read_off(const history *answer, const efil_statement *statement, const uint8_t *values,
+                            size_t count, efil_job *job) {
+    const efil_spacetime *spacetime = &statement->spacetime;
+    efil_system_write(&statement->system, values, count);
+    for (int t = 0; t < spacetime->steps; t++)
+        EFIL_TRY(efil_spacetime_export_step(spacetime, spacetime->steps - 1 - t, spacetime->ancestor, job,
+                                            &answer->generations[t]));
     return EFIL_OK;
 }
 
-/* An endless search's answer is read off a sample that is tall enough for it. */
-static efil_status read_off_endless(const history *answer, const uint8_t *values, size_t count,
-                                    efil_job *job) {
-    efil_request tall = *answer->request;
-    tall.box.height += (int64_t)count / ((tall.box.width + 1) / 2 * tall.period);
-    efil_system system;
-    efil_status status = efil_request_state(&tall, job, &system);
-    uint8_t *padded =
-        status == EFIL_OK ? efil_alloc(job, efil_max((size_t)system.variables, count), 1) : NULL;
-    status = padded ? read_off(answer, &system, memcpy(padded, values, count), job) : efil_failure(job);
-    efil_release(job, padded);
-    efil_system_free(&system, job);
+/* An endless search's answer is read off a sample that is long enough for it. */
+static efil_status read_off_endless(const history *answer, const efil_system *sample, const uint8_t *values,
+                                    size_t count, efil_job *job) {
+    efil_request longer = *answer->request;
+    size_t in_a_row = efil_system_cycle_variables(sample) * (size_t)(sample->cycle == 1 ? longer.period : 1);
+    efil_request_lengthen(&longer, (int64_t)(count / in_a_row));
+    efil_statement statement;
+    efil_status status = efil_request_state(&longer, job, &statement);
+    if (status == EFIL_OK) status = read_off(answer, &statement, values, count, job);
+    efil_statement_free(&statement, job);
     return status;
+}
+
+static void free_generations(const efil_request *request, efil_bitmap *generations, efil_job *job) {
+    for (int64_t t = 0; generations && t < request->generations; t++) efil_bitmap_free(&generations[t], job);
+    efil_release(job, generations);
+}
+
+static efil_status hold_back(finder *self, const history *answer, efil_job *job) {
+    for (int64_t t = 0; t < self->request.generations; t++)
+        if (efil_bitmap_copy(&answer->generations[t], self->job, &self->fallback[t]) != EFIL_OK)
+            return efil_fail(job, EFIL_OUT_OF_MEMORY, "out of memory");
+    self->found = true;
+    return EFIL_OK;
+}
+
+static efil_status check_and_pass_on(finder *self, const history *answer, efil_job *job, bool *enough) {
+    if (!passes_check(answer, job))
+        return efil_fail(job, EFIL_INTERNAL_ERROR, "a pattern did not pass its check, and is withheld");
+    if (self->holds_back) return hold_back(self, answer, job);
+    bool worse =
+        self->fallback && self->fallback->words &&
+        efil_bitmap_population(self->fallback, job) < efil_bitmap_population(answer->generations, job);
+    return worse ? EFIL_OK : hand_over(self, answer, job, enough);
 }
 
 static efil_status take_values(void *context, const uint8_t *values, size_t count, efil_job *job,
@@ -163,16 +185,13 @@ static efil_status take_values(void *context, const uint8_t *values, size_t coun
     history answer = {&self->request,
                       efil_alloc(job, (size_t)self->request.generations, sizeof(efil_bitmap))};
     if (!answer.generations) return efil_failure(job);
-    efil_status status = self->request.endless ? read_off_endless(&answer, values, count, job)
-                                               : read_off(&answer, &self->system, values, job);
+    efil_status status = efil_request_is_endless(&self->request)
+                             ? read_off_endless(&answer, &self->statement.system, values, count, job)
+                             : read_off(&answer, &self->statement, values, count, job);
     bool fresh = false;
     if (status == EFIL_OK) status = is_new(self, &answer, job, &fresh);
-    if (fresh)
-        status = passes_check(&answer, job) ? hand_over(self, &answer, job, enough)
-                                            : efil_fail(job, EFIL_INTERNAL_ERROR,
-                                                        "a pattern did not pass its check, and is withheld");
-    for (int64_t t = 0; t < self->request.generations; t++) efil_bitmap_free(&answer.generations[t], job);
-    efil_release(job, answer.generations);
+    if (fresh) status = check_and_pass_on(self, &answer, job, enough);
+    free_generations(&self->request, answer.generations, job);
     return status;
 }
 
@@ -188,8 +207,8 @@ static void describe(const efil_request *request, const char *symmetry, char tex
         snprintf(what, sizeof what, "oscillator of period %" PRId64, request->period);
     else
         snprintf(what, sizeof what, request->period ? "still life" : "pattern");
-    if (request->endless)
-        snprintf(where, sizeof where, "within a width of %" PRId64, request->box.width);
+    if (efil_request_is_endless(request))
+        snprintf(where, sizeof where, "within a width of %" PRId64, request->width);
     else if (!request->partial)
         snprintf(where, sizeof where, "within %" PRId64 "x%" PRId64, request->box.width, request->box.height);
     if (request->most != INT32_MAX) snprintf(limit, sizeof limit, ", of up to %d cells", (int)request->most);
@@ -197,41 +216,102 @@ static void describe(const efil_request *request, const char *symmetry, char tex
              limit);
 }
 
-static efil_status search(finder *self, const efil_inquiry *inquiry, efil_job *job) {
-    efil_status status = efil_request_state(&self->request, job, &self->system);
-    if (status == EFIL_OK) status = efil_system_answer(&self->system, inquiry, job);
-    efil_system_free(&self->system, job);
+static efil_status search(finder *self, efil_inquiry *inquiry, efil_job *job) {
+    efil_status status = efil_request_state(&self->request, job, &self->statement);
+    if (status == EFIL_OK) status = efil_system_answer(&self->statement.system, inquiry, job);
+    efil_statement_free(&self->statement, job);
     return status;
 }
 
-/* Room makes a search slower, and what fits a smaller box about the same centre fits the whole. */
-static efil_status try_smaller_boxes(finder *self, efil_inquiry inquiry, efil_job *job) {
-    /* Each try may waste a fraction of a second, so only boxes with this many cells in a row of all
-     * generations get them. */
-    enum { ROOMY_ROW = 40, FIRST_SIDE = 8, LAST_SIDE = 16, SIDE_STEP = 2 };
-    efil_request *request = &self->request;
-    const efil_rect box = request->box;
-    int64_t narrow = efil_min(box.width, box.height);
-    if (request->partial || request->endless || request->goal != EFIL_FIND_ONE ||
-        efil_rect_area(box) > EFIL_MAX_SYSTEM_CELLS ||
-        narrow * request->period <= (request->symmetry == EFIL_ASYMMETRIC ? ROOMY_ROW : 2 * ROOMY_ROW))
-        return EFIL_OK;
-    inquiry.brief = true;
-    for (int64_t side = FIRST_SIDE; side <= LAST_SIDE && side + SIDE_STEP < narrow && !self->found;
-         side += SIDE_STEP) {
-        /* A ship needs its length. */
-        request->box.width = request->move.x && !request->move.y ? box.width : side + box.width % 2;
-        request->box.height = request->move.y && !request->move.x ? box.height : side + box.height % 2;
-        EFIL_TRY(search(self, &inquiry, job));
-    }
-    request->box = box;
+/* ---- Easier searches first ---- */
+
+/* Each try may waste a fraction of a second, so only boxes with this many cells in a row of all generations
+ * get them. A ship's rows are the easier. */
+enum { ROOMY_ROW = 35, ROOMY_ROW_OF_SHIP = 41 };
+
+static bool is_roomy(const efil_request *request) {
+    bool mirrored = request->glides || request->symmetry & (1U << EFIL_FLIP_X | 1U << EFIL_FLIP_Y |
+                                                            1U << EFIL_TRANSPOSE | 1U << EFIL_ANTITRANSPOSE);
+    int64_t row = efil_min(request->box.width, request->box.height) * request->period / (mirrored ? 2 : 1);
+    return !request->partial && !efil_request_is_endless(request) && request->goal <= EFIL_FIND_SMALLEST &&
+           efil_rect_area(request->box) <= EFIL_MAX_SYSTEM_CELLS &&
+           row >= (request->move.x || request->move.y ? ROOMY_ROW_OF_SHIP : ROOMY_ROW);
+}
+
+/* Narrows a request to a box of that side and to that symmetry. False if an answer might then not be the
+ * whole's. */
+static bool narrow_to(efil_request *request, int64_t side, unsigned symmetry) {
+    /* A box that is all but the whole would take a good part of its time. */
+    enum { LEAST_GAIN = 2 };
+    efil_rect box = request->box;
+    bool more = symmetry != request->symmetry,
+         centred = request->symmetry != EFIL_ASYMMETRIC || request->glides;
+    /* A ship needs its length. */
+    request->box.width = request->move.x && !request->move.y ? box.width : side;
+    request->box.height = request->move.y && !request->move.x ? box.height : side;
+    bool stays = !request->move.x && !request->move.y;
+    if (centred && stays && !(symmetry & EFIL_SWAPPING)) request->box.height += (box.height - side) & 1;
+    bool fits = side + (more ? 0 : LEAST_GAIN) <= efil_min(box.width, box.height) &&
+                request->box.height <= box.height && !(centred && (box.width - request->box.width) % 2) &&
+                !(centred && (box.height - request->box.height) % 2) && !(request->symmetry & ~symmetry) &&
+                !(more && request->glides);
+    for (unsigned transform = 1; transform < 8; transform++)
+        fits &= !(symmetry >> transform & 1) || (efil_rule_has_symmetry(&request->rule, transform) &&
+                                                 efil_request_keeps_move(request, transform));
+    request->symmetry = symmetry;
+    return fits;
+}
+
+/* Room makes a search slower, and symmetry faster. Each symmetry gets ever larger boxes, until one is too
+ * hard. */
+static efil_status try_easier_searches(finder *self, efil_inquiry inquiry, efil_job *job) {
+    enum { FIRST_SIDE = 5, LAST_SIDE = 24, KINDS = 4 };
+    const efil_request whole = self->request;
+    const unsigned mirrored = EFIL_ASYMMETRIC | 1U << efil_mirror_along(whole.move);
+    const unsigned symmetries[KINDS] = {whole.symmetry, EFIL_FULLY_SYMMETRIC, EFIL_TWICE_MIRRORED, mirrored};
+    bool too_hard[KINDS] = {false};
+    if (!is_roomy(&whole)) return EFIL_OK;
+    inquiry.aim = EFIL_ANY_ANSWER;
+    inquiry.work = EFIL_BRIEF_WORK;
+    for (int64_t side = FIRST_SIDE; side <= LAST_SIDE; side++)
+        for (int kind = 0; kind < KINDS && !self->found; kind++) {
+            if (!too_hard[kind] && (!kind || symmetries[kind] != whole.symmetry) &&
+                narrow_to(&self->request, side, symmetries[kind])) {
+                EFIL_TRY(search(self, &inquiry, job));
+                too_hard[kind] = inquiry.gave_up;
+            }
+            self->request = whole;
+        }
     return EFIL_OK;
+}
+
+/* An easier search's answer is one to beat, and to fall back on if a limit comes. */
+static efil_status search_smallest(finder *self, efil_inquiry inquiry, efil_job *job) {
+    self->fallback = efil_alloc(job, (size_t)self->request.generations, sizeof *self->fallback);
+    if (!self->fallback) return efil_failure(job);
+    self->holds_back = true;
+    EFIL_TRY(try_easier_searches(self, inquiry, job));
+    bool has_fallback = self->found;
+    self->holds_back = self->found = false;
+    /* What a checkpoint is of must not depend on the processor, as that answer does. */
+    if (has_fallback && !job->budget.checkpoint)
+        inquiry.most = (int32_t)efil_bitmap_population(self->fallback, job) - 1;
+    efil_status status = search(self, &inquiry, job);
+    if (has_fallback && !self->found && status != EFIL_CANCELLED && status != EFIL_BAD_INPUT)
+        EFIL_TRY(hand_over(self, &(history){&self->request, self->fallback}, job, &(bool){false}));
+    return status;
+}
+
+static efil_status search_any(finder *self, efil_inquiry inquiry, efil_job *job) {
+    EFIL_TRY(try_easier_searches(self, inquiry, job));
+    return self->found ? EFIL_OK : search(self, &inquiry, job);
 }
 
 efil_status efil_find(const efil_find_options *options, efil_board_taker *take, void *context,
                       const efil_budget *budget, efil_error *error) {
     efil_job job;
-    finder self = {.every_generation = options->every_generation, .take = take, .context = context};
+    finder self = {
+        .job = &job, .every_generation = options->every_generation, .take = take, .context = context};
     EFIL_TRY(efil_job_start(&job, budget, error));
     EFIL_TRY(efil_request_read(options, &job, &self.request));
     char title[TITLE_SIZE];
@@ -243,8 +323,9 @@ efil_status efil_find(const efil_find_options *options, efil_board_taker *take, 
                             .title = title,
                             .take = take_values,
                             .context = &self};
-    efil_status status = try_smaller_boxes(&self, inquiry, &job);
-    if (status == EFIL_OK && !self.found) status = search(&self, &inquiry, &job);
+    efil_status status =
+        (inquiry.aim == EFIL_SMALLEST_ANSWER ? search_smallest : search_any)(&self, inquiry, &job);
+    free_generations(&self.request, self.fallback, &job);
     efil_object_table_free(&self.seen, &job);
     efil_bytes_free(&self.name, &job);
     return status == EFIL_OK && !self.found ? efil_fail(&job, EFIL_NO, "there is no %s", title) : status;

@@ -2,6 +2,7 @@
 #include "base/array.h"
 #include "find/partial.h"
 #include "objects/separation/object_table.h"
+#include "solve/constraints/system.h"
 
 #include <inttypes.h>
 #include <string.h>

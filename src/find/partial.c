@@ -1,6 +1,7 @@
 #include "find/partial.h"
 
 #include "board/board.h"
+#include "solve/constraints/system.h"
 
 #include <efil/formats.h>
 #include <string.h>

@@ -3,12 +3,12 @@
 #define EFIL_FIND_PARTIAL_H
 
 #include "io/source.h"
-#include "solve/constraints/system.h"
+#include "solve/spacetime.h"
 
 #include <efil/find.h>
 
 typedef struct efil_partial_cell {
-    efil_literal same_as; /* a constant, an earlier cell or itself, numbered as in an efil_system */
+    efil_literal same_as; /* a constant, an earlier cell or itself, numbered from 1 */
     bool exempt;          /* it need not follow from the generation before */
 } efil_partial_cell;
 
@@ -16,7 +16,7 @@ struct efil_partial {
     efil_rule rule;
     efil_rect frame;
     int64_t generations;
-    efil_partial_cell *cells; /* entry i is cell i + 1 */
+    efil_partial_cell *cells; /* entry i is cell i + 1: row by row, from generation 0 on */
     size_t count, capacity;
 };
 

@@ -1,5 +1,6 @@
 #include "solve/spacetime.h"
 
+#include "base/minmax.h"
 #include "board/rule.h"
 #include "board/topology.h"
 
@@ -92,7 +93,49 @@ efil_status efil_spacetime_init(efil_spacetime *spacetime, const efil_board *boa
     return status;
 }
 
+efil_status efil_spacetime_init_box(efil_spacetime *spacetime, const efil_rule *rule, efil_rect box,
+                                    efil_rect area, int steps, efil_job *job) {
+    *spacetime = (efil_spacetime){
+        .rule = *rule, .topology.surface = EFIL_PLANE, .steps = steps, .area = area, .ancestor = box};
+    EFIL_TRY(allocate(spacetime, job));
+    for (int32_t cell = 1; cell < spacetime->live_cell; cell++) {
+        efil_spot spot = efil_spacetime_spot_of(spacetime, cell);
+        bool inside = efil_rect_has_cell(box, area.left + spot.x, area.top + spot.y);
+        if (inside) spacetime->places[efil_spacetime_place(spacetime, spot) - spacetime->places] = cell;
+        spacetime->results[cell - 1] = !spot.step ? EFIL_NO_RESULT
+                                       : inside   ? cell - (int32_t)spacetime->size
+                                                  : EFIL_DEAD_CELL;
+    }
+    return efil_spacetime_allow_ties(spacetime, job);
+}
+
+efil_status efil_spacetime_allow_ties(efil_spacetime *spacetime, efil_job *job) {
+    spacetime->ties = efil_alloc(job, (size_t)spacetime->live_cell, sizeof *spacetime->ties);
+    if (!spacetime->ties) return efil_failure(job);
+    for (int32_t cell = 0; cell < spacetime->live_cell; cell++) spacetime->ties[cell] = 2 * cell;
+    return EFIL_OK;
+}
+
+efil_literal efil_spacetime_root(efil_spacetime *spacetime, efil_literal literal) {
+    for (efil_literal *tie; *(tie = &spacetime->ties[literal / 2]) / 2 != literal / 2;) {
+        *tie = spacetime->ties[*tie / 2] ^ (*tie & 1);
+        literal = *tie ^ (literal & 1);
+    }
+    return literal;
+}
+
+void efil_spacetime_tie(efil_spacetime *spacetime, efil_literal a, efil_literal b) {
+    a = efil_spacetime_root(spacetime, a);
+    b = efil_spacetime_root(spacetime, b);
+    efil_literal low = efil_min(a, b), high = efil_max(a, b);
+    if (low / 2 == high / 2)
+        spacetime->contradictory |= low != high;
+    else
+        spacetime->ties[high / 2] = low ^ (high & 1);
+}
+
 void efil_spacetime_free(efil_spacetime *spacetime, efil_job *job) {
+    efil_release(job, spacetime->ties);
     efil_release(job, spacetime->places);
     efil_release(job, spacetime->results);
     efil_release(job, spacetime->cells);
@@ -175,12 +218,18 @@ uint64_t efil_spacetime_population(const efil_spacetime *spacetime) {
     return population;
 }
 
-efil_status efil_spacetime_export(const efil_spacetime *spacetime, efil_job *job, efil_bitmap *ancestor) {
-    efil_rect area = spacetime->area, frame = spacetime->ancestor;
-    EFIL_TRY(efil_bitmap_new(ancestor, frame.width, frame.height, job));
-    const uint8_t *row = efil_spacetime_earliest(spacetime) + (frame.top - area.top) * area.width;
+efil_status efil_spacetime_export_step(const efil_spacetime *spacetime, int step, efil_rect frame,
+                                       efil_job *job, efil_bitmap *cells) {
+    efil_rect area = spacetime->area;
+    EFIL_TRY(efil_bitmap_new(cells, frame.width, frame.height, job));
+    const uint8_t *row =
+        spacetime->cells + 1 + (size_t)step * spacetime->size + (frame.top - area.top) * area.width;
     for (int64_t y = 0; y < frame.height; y++, row += area.width)
         for (int64_t x = 0; x < frame.width; x++)
-            efil_bitmap_put(ancestor, x, y, row[frame.left - area.left + x]);
+            efil_bitmap_put(cells, x, y, row[frame.left - area.left + x]);
     return EFIL_OK;
+}
+
+efil_status efil_spacetime_export(const efil_spacetime *spacetime, efil_job *job, efil_bitmap *ancestor) {
+    return efil_spacetime_export_step(spacetime, spacetime->steps - 1, spacetime->ancestor, job, ancestor);
 }

@@ -1,9 +1,10 @@
-/* A guess at the generations before a board, which need not yet be consistent.
+/* The problem that back, eden, count and find all pose: cells that are fixed, free or tied to others, across
+ * generations. It also holds a guess at them, which need not yet be consistent.
  *
- * Step 0 leads to the board, step 1 to the parent, and so on; the last step starts from the ancestor. Each is
- * an efil_problem, laid over one *area* that holds them all. A step has a *gate* at each position, which says
- * that the rule turns nine cells into a result. A gate that the present cells do not satisfy is a *fault*,
- * and a space-time without faults is an answer.
+ * Step 0 leads from the latest generation to what is wanted of it, step 1 to that generation, and so on; the
+ * last step starts from the ancestor. All are laid over one *area*. A step has a *gate* at each position,
+ * which says that the rule turns nine cells into a result. A gate that the present cells do not satisfy is a
+ * *fault*, and a space-time without faults is an answer. Each solver reads it into a form of its own.
  *
  * Cells are numbered: 0 is always dead, then come the steps' parents row by row, and the last is always live.
  */
@@ -13,6 +14,13 @@
 #include "solve/problem.h"
 
 enum { EFIL_DEAD_CELL = 0, EFIL_NO_RESULT = -1, EFIL_MAX_STEPS = 1 << 10 };
+
+/* A gate's entry i gives bit i of the neighbourhood; then comes the result. */
+enum { EFIL_GATE_CENTRE = 4, EFIL_GATE_RESULT = 9, EFIL_GATE_LITERALS };
+
+/* Twice a cell's or a variable's number says that it is live, and one more that it is dead. */
+typedef int32_t efil_literal;
+enum { EFIL_NEVER, EFIL_ALWAYS };
 
 typedef struct efil_spacetime {
     efil_rule rule;
@@ -24,6 +32,8 @@ typedef struct efil_spacetime {
     int32_t *places;  /* for each step, the cell at each position of the area and of a ring around it */
     int32_t *results; /* for each step, the cell that each gate must give, or EFIL_NO_RESULT */
     uint8_t *cells;
+    efil_literal *ties; /* NULL, or for each cell a lower one that it equals, or itself */
+    bool contradictory; /* some cell is tied to its opposite */
 } efil_spacetime;
 
 typedef struct efil_spot {
@@ -34,6 +44,9 @@ typedef struct efil_spot {
 /* All dead. The margin is the ancestor's. A space-time must be freed even if this fails. */
 efil_status efil_spacetime_init(efil_spacetime *spacetime, const efil_board *board, int steps, int64_t margin,
                                 efil_job *job);
+/* Generations that lie in a box on a dead plane. Step 0 has no results yet, and ties are allowed. */
+efil_status efil_spacetime_init_box(efil_spacetime *spacetime, const efil_rule *rule, efil_rect box,
+                                    efil_rect area, int steps, efil_job *job);
 void efil_spacetime_free(efil_spacetime *spacetime, efil_job *job);
 
 static inline size_t efil_spacetime_position(const efil_spacetime *spacetime, efil_spot spot) {
@@ -45,6 +58,39 @@ static inline const int32_t *efil_spacetime_place(const efil_spacetime *spacetim
     int64_t row = spot.step * (spacetime->area.height + 2) + spot.y + 1;
     return spacetime->places + row * (spacetime->area.width + 2) + spot.x + 1;
 }
+
+/* Where a cell lies, if it is not a constant. */
+static inline efil_spot efil_spacetime_spot_of(const efil_spacetime *spacetime, int32_t cell) {
+    int32_t size = (int32_t)spacetime->size, width = (int32_t)spacetime->area.width;
+    return (efil_spot){(cell - 1) / size, (cell - 1) % width, (cell - 1) % size / width};
+}
+
+/* False if there is no result, and so no gate. */
+static inline bool efil_spacetime_gate(const efil_spacetime *spacetime, efil_spot spot,
+                                       int32_t cells[EFIL_GATE_LITERALS]) {
+    const int32_t *place = efil_spacetime_place(spacetime, spot);
+    for (int i = 0; i < 9; i++) cells[i] = place[(1 - i / 3) * (spacetime->area.width + 2) + 1 - i % 3];
+    cells[EFIL_GATE_RESULT] = spacetime->results[efil_spacetime_position(spacetime, spot)];
+    return cells[EFIL_GATE_RESULT] != EFIL_NO_RESULT;
+}
+
+static inline efil_literal efil_spacetime_literal(const efil_spacetime *spacetime, int32_t cell) {
+    return cell == spacetime->live_cell ? EFIL_ALWAYS : 2 * cell;
+}
+
+/* That the cell at a point of the board is live. Beyond the area it never is. */
+static inline efil_literal efil_spacetime_at(const efil_spacetime *spacetime, int step, efil_point point) {
+    if (!efil_rect_has_cell(spacetime->area, point.x, point.y)) return EFIL_NEVER;
+    efil_spot spot = {step, (int32_t)(point.x - spacetime->area.left),
+                      (int32_t)(point.y - spacetime->area.top)};
+    return 2 * *efil_spacetime_place(spacetime, spot);
+}
+
+/* Only the solvers in constraints/ heed ties. */
+efil_status efil_spacetime_allow_ties(efil_spacetime *spacetime, efil_job *job);
+void efil_spacetime_tie(efil_spacetime *spacetime, efil_literal a, efil_literal b);
+/* The lowest literal that this one is tied to. */
+efil_literal efil_spacetime_root(efil_spacetime *spacetime, efil_literal literal);
 
 /* The ancestor's cells, over the whole area. */
 static inline uint8_t *efil_spacetime_earliest(const efil_spacetime *spacetime) {
@@ -91,5 +137,8 @@ size_t efil_spacetime_play(efil_spacetime *spacetime, efil_rect rect);
 uint64_t efil_spacetime_population(const efil_spacetime *spacetime);
 /* A bitmap of the size of spacetime->ancestor. */
 efil_status efil_spacetime_export(const efil_spacetime *spacetime, efil_job *job, efil_bitmap *ancestor);
+/* One step's parent, within a part of the area that is given in the board's coordinates. */
+efil_status efil_spacetime_export_step(const efil_spacetime *spacetime, int step, efil_rect frame,
+                                       efil_job *job, efil_bitmap *cells);
 
 #endif

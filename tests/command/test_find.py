@@ -15,6 +15,8 @@ class Find(CommandTest):
         for arguments, kind in [("--size 16x5 --period 3 --move 0,1", "xq3_"),
                                 ("--width 12 --period 3 --move 0,-1 --symmetry D2|", "xq3_"),
                                 ("--size 8x8 --period 5 --symmetry d2|", "xp5_"),
+                                ("--width 12 --period 3 --move 1,0 --symmetry D2-", "xq3_"),
+                                ("--size 14x14 --period 4", "xp4_"),
                                 ("--size 60x60", "xs")]:
             found = self.efil("find", *arguments.split())
             self.assertTrue(self.efil("convert", "--to", "apgcode", stdin=found).startswith(kind), arguments)
@@ -25,6 +27,10 @@ class Find(CommandTest):
         self.assertIn("position, phase and orientation", result.stderr)
         self.assertEqual(len(self.codes("--size", 3, "--copies")), 11)
         self.assertEqual(len(set(self.codes("--size", 12, "--period", 2, "--limit", 7))), 7)
+        self.assertCountEqual(self.codes("--width", 7, "--period", 4, "--move", "0,2", "--all"),
+                              ["xq4_6frc", "xq4_27dee6", "xq4_27deee6"])
+        ships = self.efil("find", "--width", 8, "--period", 4, "--move", "0,2", "--limit", 9)
+        self.assertEqual(len(set(re.findall("^x[^!]*", ships, re.M))), 9)
 
     def test_none_and_unknown_differ(self):
         self.assert_refused("no oscillator of period 3", "find", "--size", 5, "--period", 3, status=1)
@@ -40,7 +46,9 @@ class Find(CommandTest):
                                    ("does not keep", "--size 5 --rule B2/S34H --symmetry D2|"),
                                    ("just one of", "--size 5 --width 5"),
                                    ("C1 or D2", "--width 5 --symmetry C2"),
-                                   ("not a width", "--width 5 --all"),
+                                   ("give a size", "--width 5 --copies"),
+                                   ("even period", "--width 5 --period 3 --move 0,1 --symmetry glide"),
+                                   ("needs a move", "--size 5 --period 2 --symmetry glide"),
                                    ("B0", "--size 5 --rule B03/S23"),
                                    ("one pattern", "--size 5 --all --smallest")]:
             self.assert_refused(message, "find", *arguments.split())
@@ -59,8 +67,9 @@ class Find(CommandTest):
 
     def test_a_checkpoint_belongs_to_its_search(self):
         search = ["find", "--size", "9x6", "--period", 3, "--max-population", 12, "--copies", "--checkpoint", "saved"]
-        first = self.efil(*search).split("\n\n")
-        self.assertCountEqual(map(str.strip, self.efil(*search).split("\n\n")), map(str.strip, first))
+        first, second = (re.findall("^[^#x].*!", self.efil(*search), re.M) for _ in range(2))
+        self.assertEqual(len(first), 4)
+        self.assertCountEqual(first, second)
         self.assert_refused("saved", "find", "--size", 7, "--period", 4, "--checkpoint", "saved")
 
     def test_a_still_life_has_a_true_past(self):
@@ -71,4 +80,4 @@ class Find(CommandTest):
             later = self.efil("step", "-n", 2, stdin=ancestor)
             self.assertEqual(self.efil("convert", "--to", "apgcode", stdin=later).strip(), "xs4_33")
         self.assert_refused("no D2. ancestor", "back", "--symmetry", "D2|", stdin="**.\n**.\n...\n", status=1)
-        self.assert_refused("cannot be drawn", "back", "--different", "--random", stdin=BLOCK)
+        self.assert_refused("must be exact", "back", "--different", "--nearest", stdin=BLOCK)

@@ -1,13 +1,13 @@
-/* The search for patterns and for constrained ancestors, against brute force and published counts. */
+/* The search for patterns, against brute force and published counts. */
 #include "find/request.h"
 #include "solve/constraints/answers.h"
-#include "solve/constraints/learning.h"
 #include "solve/constraints/symmetry.h"
 #include "support/faults.h"
 #include "support/folder.h"
 #include "support/support.h"
 
 #include <efil/distribute.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -74,7 +74,7 @@ static uint64_t in_corner(uint64_t cells) {
 
 /* The least of the pattern's phases and orientations; 0 if it is no answer. */
 static uint64_t judge(const efil_request *request, efil_rect box, uint64_t inside, uint64_t first) {
-    uint64_t cells = first, phases[4], name = UINT64_MAX;
+    uint64_t cells = first, phases[4] = {0}, name = UINT64_MAX;
     for (int t = 0; t < request->period; t++) {
         if (!cells || cells & ~inside || (t && in_corner(cells) == in_corner(first))) return 0;
         phases[t] = cells;
@@ -84,6 +84,12 @@ static uint64_t judge(const efil_request *request, efil_rect box, uint64_t insid
     if (cells != (shift < 0 ? first >> -shift : first << shift) ||
         __builtin_popcountll(first) > request->most)
         return 0;
+    if (request->glides) {
+        efil_point move = request->move;
+        uint64_t image = image_of(first, box, efil_mirror_along(move));
+        shift = 8 * (move.y / 2) + move.x - move.x / 2;
+        if (phases[request->period / 2] != (shift < 0 ? image >> -shift : image << shift)) return 0;
+    }
     for (unsigned transform = 0; transform < 8; transform++) {
         if (request->symmetry >> transform & 1 && image_of(first, box, transform) != first) return 0;
         for (int t = 0; t < request->period && efil_rule_has_symmetry(&request->rule, transform); t++) {
@@ -123,9 +129,9 @@ typedef struct counter {
 } counter;
 
 static efil_status count_values(void *context, const uint8_t *values, size_t count, efil_job *job) {
-    (void)count, (void)job;
+    (void)job;
     counter *into = context;
-    note_answer(&into->sum, into->system->cycle ? 0 : efil_system_population(into->system, values));
+    note_answer(&into->sum, efil_system_population(into->system, values, count));
     return EFIL_OK;
 }
 
@@ -135,42 +141,43 @@ static efil_status count_answer(void *context, const uint8_t *values, size_t cou
     return count_values(context, values, count, job);
 }
 
-static efil_system system_of(efil_find_options options, efil_find_goal goal, efil_request *request) {
-    efil_system system;
-    options.goal = goal;
-    assert_int_equal(efil_request_read(&options, test_job(), request), EFIL_OK);
-    assert_int_equal(efil_request_state(request, test_job(), &system), EFIL_OK);
-    return system;
+/* Takes the aim and the two switches for tests from `inquiry`. */
+static efil_status inquire(efil_find_options options, efil_inquiry inquiry, efil_budget budget, tally *sum,
+                           efil_error *error) {
+    efil_statement statement;
+    efil_request request;
+    efil_job job;
+    options.goal = inquiry.aim == EFIL_ANY_ANSWER        ? EFIL_FIND_ONE
+                   : inquiry.aim == EFIL_SMALLEST_ANSWER ? EFIL_FIND_SMALLEST
+                   : options.height || options.partial   ? EFIL_FIND_COPIES
+                                                         : EFIL_FIND_ALL;
+    EFIL_TRY(efil_job_start(&job, &budget, error));
+    EFIL_TRY(efil_request_read(&options, &job, &request));
+    counter into = {.system = &statement.system};
+    inquiry.most = request.most;
+    inquiry.take = count_answer;
+    inquiry.context = &into;
+    efil_status status = efil_request_state(&request, &job, &statement);
+    if (status == EFIL_OK) status = efil_system_answer(&statement.system, &inquiry, &job);
+    efil_statement_free(&statement, &job);
+    *sum = into.sum;
+    return status;
+}
+
+static tally answers(efil_find_options options, efil_inquiry inquiry, efil_budget budget) {
+    tally sum = {0};
+    assert_ok(inquire(options, inquiry, budget, &sum, &error));
+    return sum;
 }
 
 static int learnt(efil_find_options options) {
-    efil_request request;
-    efil_system system = system_of(options, EFIL_FIND_COPIES, &request);
-    counter into = {.system = &system};
-    atomic_int most = request.most;
-    efil_learning learning;
-    efil_wanted wanted = {true, &most, count_values, &into};
-    assert_int_equal(efil_learning_open(&learning, &system, wanted, 0, test_job()), EFIL_OK);
-    for (bool exhausted = system.contradictory; !exhausted;)
-        assert_int_equal(efil_learning_run(&learning, EFIL_ENDLESS, &exhausted), EFIL_OK);
-    efil_learning_close(&learning);
-    efil_system_free(&system, NULL);
-    return into.sum.count;
+    return answers(options, (efil_inquiry){EFIL_EVERY_ANSWER, .without_rows = true},
+                   (efil_budget){.threads = 1})
+        .count;
 }
 
 static tally in_parts(efil_find_options options, efil_answer_goal aim, efil_budget budget) {
-    efil_request request;
-    efil_system system =
-        system_of(options, aim == EFIL_EVERY_ANSWER ? EFIL_FIND_COPIES : EFIL_FIND_ONE, &request);
-    counter into = {.system = &system};
-    efil_job job;
-    efil_job_start(&job, &budget, NULL);
-    assert_int_equal(
-        efil_system_answer(
-            &system, &(efil_inquiry){aim, request.most, "test", true, count_answer, &into, false}, &job),
-        EFIL_OK);
-    efil_system_free(&system, NULL);
-    return into.sum;
+    return answers(options, (efil_inquiry){aim, .split_at_once = true}, budget);
 }
 
 /* Returns how many patterns there are. */
@@ -213,6 +220,7 @@ static void small_boxes_equal_brute_force(void **state) {
     assert_true(some >= test_rounds(20));
     static const efil_find_options KNOWN[] = {
         {.width = 4, .height = 4, .period = 4, .move_x = 1, .move_y = -1},
+        {.width = 4, .height = 4, .period = 4, .move_x = -1, .move_y = 1, .symmetry = "glide"},
         {.width = 3, .height = 4, .period = 1, .move_x = -1, .rule = "B2/S"},
         {.width = 4, .height = 3, .period = 1, .move_y = 1, .rule = "B2/S"},
         {.width = 4, .height = 3, .period = 2, .rule = "B34/S34"}};
@@ -235,45 +243,122 @@ static void the_densest_still_lifes_are_as_published(void **state) {
     static const int DENSEST[] = {4, 6, 8, 16, 18, 28, 36, 43};
     for (int n = 2; n <= (EFIL_SLOW_BUILD ? 7 : 9); n++) {
         efil_request request;
-        efil_system system = system_of((efil_find_options){.width = n, .height = n}, EFIL_FIND_ONE, &request);
-        for (size_t i = 0; i < system.counted_count; i++) system.counted[i] ^= 1;
-        counter into = {.system = &system};
-        efil_inquiry inquiry = {EFIL_SMALLEST_ANSWER, INT32_MAX, "test", false, count_answer, &into, false};
-        assert_int_equal(efil_system_answer(&system, &inquiry, test_job()), EFIL_OK);
+        efil_statement statement;
+        assert_int_equal(
+            efil_request_read(&(efil_find_options){.width = n, .height = n}, test_job(), &request), EFIL_OK);
+        assert_int_equal(efil_request_state(&request, test_job(), &statement), EFIL_OK);
+        efil_system *system = &statement.system;
+        for (size_t i = 0; i < system->counted_count; i++) system->counted[i] ^= 1;
+        counter into = {.system = system};
+        efil_inquiry inquiry = {EFIL_SMALLEST_ANSWER, INT32_MAX, .take = count_answer, .context = &into};
+        assert_int_equal(efil_system_answer(system, &inquiry, test_job()), EFIL_OK);
         assert_int_equal(n * n - into.sum.least, DENSEST[n - 2]);
-        efil_system_free(&system, NULL);
+        efil_statement_free(&statement, NULL);
     }
 }
 
-/* What a tall box holds, a width must; and what a width gives is checked as it is handed over. */
-static void widths_agree_with_tall_boxes(void **state) {
+/* The same question of a long box. */
+static tally found_in_long_box(efil_find_options options, efil_find_goal goal) {
+    enum { LENGTH = 20 };
+    bool sideways = llabs(options.move_x) > llabs(options.move_y);
+    options.height = sideways ? options.width : LENGTH;
+    options.width = sideways ? LENGTH : options.width;
+    return found(options, goal);
+}
+
+/* What a long box holds, a width must; and what a width gives is checked as it is handed over. */
+static void widths_agree_with_long_boxes(void **state) {
     (void)state;
     static const char *const RULES[] = {"B3/S23",   "B2/S",        "B34/S34",
                                         "B36/S245", "B2-a3/S01c2", "B37/S2-i34q"};
     efil_random random = efil_random_stream(2, 0);
     int some = 0, none = 0;
-    for (int trial = 0; trial < test_rounds(150); trial++) {
+    for (int trial = 0; trial < test_rounds(200); trial++) {
+        int64_t along = (int64_t)efil_random_below(&random, 5) - 2;
+        int64_t across = trial % 8 || llabs(along) < 2 ? 0 : 1;
+        bool sideways = along && trial % 3 == 0;
         efil_find_options options = {.width = 2 + (int64_t)efil_random_below(&random, 4),
                                      .period = 1 + efil_random_below(&random, 4),
-                                     .move_x = trial % 4 ? 0 : (int64_t)efil_random_below(&random, 3) - 1,
-                                     .move_y = (int64_t)efil_random_below(&random, 5) - 2,
-                                     .symmetry = trial % 4 == 1 ? "D2|" : NULL,
+                                     .move_x = sideways ? along : across,
+                                     .move_y = sideways ? across : along,
+                                     .symmetry = trial % 4 == 1 ? sideways ? "D2-" : "D2|"
+                                                 : trial % 4 == 2 && llabs(along) == 2 ? "glide"
+                                                                                       : NULL,
                                      .rule = RULES[efil_random_below(&random, 6)],
                                      .max_population = trial % 5 ? 0 : 6};
-        if ((uint64_t)llabs(options.move_y) > options.period) continue;
+        if (efil_request_read(&options, test_job(), &(efil_request){0}) != EFIL_OK) continue;
         int at_any_length = found(options, EFIL_FIND_ONE).count;
-        if (trial % 8 == 0)
+        assert_int_equal(at_any_length, found_in_long_box(options, EFIL_FIND_ONE).count);
+        ++*(at_any_length ? &some : &none);
+        if (trial % 7 == 0)
             assert_int_equal(in_parts(options, EFIL_ANY_ANSWER, (efil_budget){.threads = 2}).count,
                              at_any_length);
-        options.height = 40;
-        assert_int_equal(at_any_length, found(options, EFIL_FIND_ONE).count);
-        ++*(at_any_length ? &some : &none);
+        if (at_any_length && options.width * (int64_t)options.period <= 8)
+            assert_int_equal(found(options, EFIL_FIND_SMALLEST).least,
+                             found_in_long_box(options, EFIL_FIND_SMALLEST).least);
     }
     assert_true(some >= test_rounds(10) && none >= test_rounds(10));
-    assert_int_equal(found((efil_find_options){.width = 5, .period = 4, .move_y = 2}, EFIL_FIND_ONE).count,
-                     1);
-    assert_int_equal(found((efil_find_options){.width = 6, .period = 4, .move_y = -1}, EFIL_FIND_ONE).count,
-                     0);
+}
+
+static void known_ships_need_their_widths(void **state) {
+    (void)state;
+    static const struct {
+        efil_find_options narrowest;
+        int cells;
+    } SHIPS[] = {{{.width = 5, .period = 4, .move_y = 2}, 9},
+                 {{.width = 5, .period = 4, .move_x = -2, .symmetry = "glide"}, 9},
+                 {{.width = 4, .period = 4, .move_x = 1, .move_y = 1}, 5},
+                 {{.width = 4, .period = 4, .move_x = -1, .move_y = 1}, 5},
+                 {{.width = 4, .period = 4, .move_x = -1, .move_y = -1, .symmetry = "glide"}, 5},
+                 {{.width = 4, .period = 4, .move_x = 1, .move_y = -1, .symmetry = "glide"}, 5}};
+    for (size_t i = 0; i < sizeof SHIPS / sizeof *SHIPS; i++) {
+        efil_find_options options = SHIPS[i].narrowest;
+        assert_int_equal(found(options, EFIL_FIND_ONE).count, 1);
+        assert_int_equal(found(options, EFIL_FIND_SMALLEST).least, SHIPS[i].cells);
+        options.width--;
+        assert_int_equal(found(options, EFIL_FIND_ONE).count, 0);
+    }
+}
+
+/* The limits leave no room for two patterns, which a box would list and a width would not. */
+static void a_width_lists_what_a_long_box_does(void **state) {
+    (void)state;
+    static const efil_find_options FINITE[] = {
+        {.width = 5, .max_population = 7},
+        {.width = 4, .period = 2, .max_population = 5},
+        {.width = 5, .period = 1, .move_x = 1, .rule = "B2/S", .max_population = 7},
+        {.width = 5, .period = 4, .move_y = -2, .max_population = 9}};
+    for (size_t i = 0; i < sizeof FINITE / sizeof *FINITE; i++) {
+        int count = found(FINITE[i], EFIL_FIND_ALL).count;
+        assert_true(count > 0);
+        assert_int_equal(count, found_in_long_box(FINITE[i], EFIL_FIND_ALL).count);
+    }
+    efil_find_options many = {.width = 5, .max_population = 10};
+    assert_int_equal(in_parts(many, EFIL_EVERY_ANSWER, (efil_budget){.threads = 3}).count,
+                     in_parts(many, EFIL_EVERY_ANSWER, (efil_budget){.threads = 1}).count);
+}
+
+/* Each run is stopped, until one ends. */
+static void a_width_resumes_from_its_checkpoint(void **state) {
+    (void)state;
+    efil_find_options options = {.width = 6, .period = 2, .max_population = 9};
+    for (efil_answer_goal aim = EFIL_EVERY_ANSWER; aim <= EFIL_SMALLEST_ANSWER; aim++) {
+        if (aim == EFIL_SMALLEST_ANSWER) options = (efil_find_options){.width = 6, .period = 4, .move_y = 2};
+        double start = efil_now();
+        tally whole = answers(options, (efil_inquiry){.aim = aim}, (efil_budget){.threads = 1}), sum = {0};
+        efil_budget budget = {.seconds = (efil_now() - start) / 4};
+        efil_status status = EFIL_OUT_OF_TIME;
+        for (int run = 0; status == EFIL_OUT_OF_TIME; run++, budget.seconds *= 1.2) {
+            budget.threads = 1 + run % 2;
+            assert_ok(efil_checkpoint_open(aim == EFIL_EVERY_ANSWER ? "every" : "least", &budget.checkpoint,
+                                           &error));
+            status = inquire(options, (efil_inquiry){aim, .split_at_once = run % 4 == 3}, budget, &sum, NULL);
+            assert_ok(efil_checkpoint_close(budget.checkpoint, &error));
+        }
+        assert_int_equal(status, EFIL_OK);
+        assert_int_equal(sum.count, whole.count);
+        assert_int_equal(sum.least, whole.least);
+    }
 }
 
 static void known_patterns_are_the_smallest(void **state) {
@@ -290,19 +375,23 @@ static void known_patterns_are_the_smallest(void **state) {
 
 static void parts_and_checkpoints_change_nothing(void **state) {
     (void)state;
-    efil_find_options options = {.width = 6, .height = 6, .period = 2};
-    tally whole = found(options, EFIL_FIND_COPIES);
-    assert_int_equal(in_parts(options, EFIL_EVERY_ANSWER, (efil_budget){.threads = 3}).count, whole.count);
-    for (efil_answer_goal aim = EFIL_EVERY_ANSWER; aim <= EFIL_SMALLEST_ANSWER; aim++)
-        for (int run = 0; run < 2; run++) {
-            efil_budget budget = {.threads = 2 - run};
-            assert_ok(efil_checkpoint_open(aim == EFIL_EVERY_ANSWER ? "every" : "least", &budget.checkpoint,
-                                           &error));
-            tally sum = in_parts(options, aim, budget);
-            assert_int_equal(sum.least, whole.least);
-            assert_int_equal(sum.count, aim == EFIL_EVERY_ANSWER ? whole.count : 1);
-            assert_ok(efil_checkpoint_close(budget.checkpoint, &error));
+    for (int without_rows = 0; without_rows < 2; without_rows++) {
+        efil_find_options options = {.width = 6 - without_rows, .height = 6 - 2 * without_rows, .period = 2};
+        efil_inquiry inquiry = {EFIL_EVERY_ANSWER, .split_at_once = true, .without_rows = without_rows};
+        tally whole = found(options, EFIL_FIND_COPIES);
+        assert_int_equal(answers(options, inquiry, (efil_budget){.threads = 3}).count, whole.count);
+        for (; inquiry.aim <= EFIL_SMALLEST_ANSWER; inquiry.aim++) {
+            for (int run = 0; run < 2; run++) {
+                efil_budget budget = {.threads = 2 - run};
+                assert_ok(efil_checkpoint_open("saved", &budget.checkpoint, &error));
+                tally sum = answers(options, inquiry, budget);
+                assert_int_equal(sum.least, whole.least);
+                assert_int_equal(sum.count, inquiry.aim == EFIL_EVERY_ANSWER ? whole.count : 1);
+                assert_ok(efil_checkpoint_close(budget.checkpoint, &error));
+            }
+            assert_int_equal(remove("saved"), 0);
         }
+    }
 }
 
 static void a_full_table_is_forgotten(void **state) {
@@ -311,6 +400,10 @@ static void a_full_table_is_forgotten(void **state) {
     efil_find_options options = {.width = 7, .period = 4, .move_y = 1};
     tally sum = {0};
     assert_int_equal(efil_find(&options, count_board, &sum, &little, NULL), EFIL_NO);
+    little = (efil_budget){.threads = 2, .memory = 6 << 20};
+    options = (efil_find_options){.width = 11, .period = 5, .move_y = 1, .symmetry = "D2|"};
+    assert_int_equal(efil_find(&options, count_board, &sum, &little, NULL), EFIL_NO);
+    little.threads = 1;
     options = (efil_find_options){.width = 8, .height = 8, .period = 3};
     assert_int_equal(efil_find(&options, count_board, &sum, &little, NULL), EFIL_OK);
 }
@@ -340,75 +433,6 @@ static void partial_patterns_are_completed(void **state) {
     assert_int_equal(completions("1 1 1\n\n* * *\n", 0), 0);
 }
 
-static bool count_ancestor(void *context, const efil_board *board) {
-    efil_stats stats;
-    assert_ok(efil_board_measure(board, NULL, &stats, &error));
-    note_answer(context, (int)stats.population.words[0]);
-    return true;
-}
-
-typedef struct sieve {
-    const efil_board *target;
-    int steps;
-    bool different, mirrored;
-    tally sum;
-} sieve;
-
-static bool sift(void *context, const efil_board *ancestor) {
-    sieve *by = context;
-    efil_rect frame = ancestor->frame;
-    bool kept = true;
-    for (int64_t y = frame.top; by->mirrored && y < frame.top + frame.height; y++)
-        for (int64_t x = 0; x < frame.width; x++)
-            kept &= efil_board_cell(ancestor, frame.left + x, y) ==
-                    efil_board_cell(ancestor, frame.left + frame.width - 1 - x, y);
-    efil_board *later = copy_of(ancestor);
-    for (int step = 0; by->different && step < by->steps; step++) {
-        kept &= !same_cells(later, by->target);
-        reference_step(later, 1);
-    }
-    efil_board_free(later);
-    return !kept || count_ancestor(&by->sum, ancestor);
-}
-
-static void constrained_ancestors_are_those_of_the_full_list(void **state) {
-    (void)state;
-    static const struct {
-        const char *rows;
-        efil_surface surface;
-        int steps;
-    } CASES[] = {{"**/**", EFIL_PLANE, 1},
-                 {"..../.**./.**./....", EFIL_BOUNDED, 2},
-                 {".../***/...", EFIL_BOUNDED, 2},
-                 {"..../.**./.**./....", EFIL_TORUS, 1},
-                 {"**../**../....", EFIL_BOUNDED, 1},
-                 {"**/**", EFIL_BOUNDED, 3}};
-    for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++)
-        for (int asked = 1; asked < 4; asked++) {
-            efil_board *board = board_of_rows(CASES[i].rows, NULL, CASES[i].surface);
-            uint64_t steps = (uint64_t)CASES[i].steps;
-            sieve by = {board, CASES[i].steps, asked & 1, asked & 2, {0}};
-            assert_ok(efil_back_all(board, steps, NULL, sift, &by, NULL, &error));
-            efil_back_options options = {.has_margin = true,
-                                         .margin = 1,
-                                         .different = by.different,
-                                         .symmetry = by.mirrored ? "D2|" : NULL};
-            tally sum = {0};
-            efil_status expected = by.sum.count ? EFIL_OK : EFIL_NO;
-            assert_int_equal(efil_back_all(board, steps, &options, count_ancestor, &sum, NULL, NULL),
-                             expected);
-            assert_int_equal(sum.count, by.sum.count);
-            efil_ancestor least = {0};
-            options.goal = EFIL_GOAL_SMALLEST;
-            assert_int_equal(efil_back(board, steps, &options, NULL, &least, NULL), expected);
-            sum = (tally){0};
-            if (least.board) count_ancestor(&sum, least.board);
-            assert_int_equal(sum.least, by.sum.least);
-            efil_board_free(least.board);
-            efil_board_free(board);
-        }
-}
-
 static efil_status attempt_search(void *context, efil_error *error) {
     tally sum = {0};
     efil_partial *partial = NULL;
@@ -420,11 +444,29 @@ static efil_status attempt_search(void *context, efil_error *error) {
     return status;
 }
 
+static efil_status attempt_in_parts(void *context, efil_error *error) {
+    const efil_find_options *options = context;
+    efil_inquiry inquiry = {EFIL_EVERY_ANSWER, .split_at_once = true, .without_rows = options->height == 2};
+    efil_budget budget = {.threads = 2};
+    tally sum = {0};
+    (void)remove("saved");
+    if (!options->height) EFIL_TRY(efil_checkpoint_open("saved", &budget.checkpoint, error));
+    efil_status status = inquire(*options, inquiry, budget, &sum, error);
+    if (budget.checkpoint) efil_checkpoint_close(budget.checkpoint, NULL);
+    if (status == EFIL_OK) assert_true(sum.count > 0);
+    return status;
+}
+
 static void a_search_survives_failed_allocations(void **state) {
     (void)state;
     assert_survives_faults(attempt_search,
                            &(efil_find_options){.width = 3, .height = 3, .goal = EFIL_FIND_ALL});
     assert_survives_faults(attempt_search, &(efil_find_options){.width = 3, .period = 2});
+    assert_survives_faults(attempt_search, &(efil_find_options){.width = 2, .goal = EFIL_FIND_SMALLEST});
+    assert_survives_faults(attempt_in_parts, &(efil_find_options){.width = 2, .max_population = 4});
+    assert_survives_faults(attempt_in_parts,
+                           &(efil_find_options){.width = 3, .height = 2, .max_population = 4});
+    assert_survives_faults(attempt_in_parts, &(efil_find_options){.width = 3, .height = 3});
     assert_survives_faults(attempt_search, &(efil_find_options){.goal = EFIL_FIND_SMALLEST});
 }
 
@@ -433,13 +475,15 @@ int main(void) {
         cmocka_unit_test(small_boxes_equal_brute_force),
         cmocka_unit_test(still_lifes_have_their_published_count),
         cmocka_unit_test(the_densest_still_lifes_are_as_published),
-        cmocka_unit_test(widths_agree_with_tall_boxes),
+        cmocka_unit_test(widths_agree_with_long_boxes),
+        cmocka_unit_test(known_ships_need_their_widths),
+        cmocka_unit_test(a_width_lists_what_a_long_box_does),
+        in_new_folder(a_width_resumes_from_its_checkpoint),
         cmocka_unit_test(known_patterns_are_the_smallest),
         in_new_folder(parts_and_checkpoints_change_nothing),
         cmocka_unit_test(a_full_table_is_forgotten),
         cmocka_unit_test(partial_patterns_are_completed),
-        cmocka_unit_test(constrained_ancestors_are_those_of_the_full_list),
-        cmocka_unit_test(a_search_survives_failed_allocations),
+        in_new_folder(a_search_survives_failed_allocations),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -59,22 +59,36 @@ static bool is_limit(efil_status status) {
            status == EFIL_CANCELLED;
 }
 
+/* Hands over the deepest ancestor if the search has ended well. Otherwise frees it, and says how far it was.
+ */
+static efil_status conclude(efil_status status, efil_ancestor deepest, uint64_t generations, efil_job *job,
+                            efil_ancestor *found) {
+    if (status == EFIL_OK) {
+        *found = deepest;
+        return EFIL_OK;
+    }
+    efil_board_free(deepest.board);
+    if (is_limit(status) && job->error && generations > 1) {
+        size_t length = strlen(job->error->message);
+        snprintf(job->error->message + length, sizeof job->error->message - length,
+                 "; the search got %" PRIu64 " of the %" PRIu64 " generations back", deepest.generations,
+                 generations);
+    }
+    return status;
+}
+
 static efil_status descend_to(const efil_board *board, int generations, const efil_back_options *options,
                               efil_job *job, efil_ancestor *found) {
     efil_descent descent = {board, generations, .options = *options};
     efil_status status = efil_descend(&descent, job);
-    if (status == EFIL_OK) {
-        *found = descent.deepest;
-        return EFIL_OK;
-    }
-    efil_board_free(descent.deepest.board);
-    if (is_limit(status) && job->error) {
-        size_t length = strlen(job->error->message);
-        snprintf(job->error->message + length, sizeof job->error->message - length,
-                 "; the search got %" PRIu64 " of the %d generations back", descent.deepest.generations,
-                 generations);
-    }
-    return status;
+    return conclude(status, descent.deepest, (uint64_t)generations, job, found);
+}
+
+static efil_status find_constrained(const efil_board *board, uint64_t generations,
+                                    const efil_back_options *options, efil_job *job, efil_ancestor *found) {
+    efil_ancestor deepest;
+    efil_status status = efil_find_constrained(board, generations, false, options, job, &deepest);
+    return conclude(status, deepest, deepest.board ? generations : 0, job, found);
 }
 
 static efil_status search_for(const efil_board *board, uint64_t generations, const efil_back_options *options,
@@ -97,7 +111,7 @@ static bool any_will_do(const efil_board *board, const efil_back_options *option
 
 efil_status efil_find_ancestor(const efil_board *board, uint64_t generations,
                                const efil_back_options *options, efil_job *job, efil_ancestor *found) {
-    if (efil_is_constrained(options)) return efil_find_constrained(board, generations, options, job, found);
+    if (efil_is_constrained(options)) return find_constrained(board, generations, options, job, found);
     efil_ancestor ancestor = {.smallest = generations == 0};
     efil_rect suspect = {0};
     if (generations == 0) EFIL_TRY(efil_copy_out(board, job, &ancestor.board));
@@ -183,8 +197,8 @@ static efil_status deepen_by_ones(const efil_board *board, int most, const efil_
     return EFIL_OK;
 }
 
-static efil_status deepen(const efil_board *board, uint64_t most, const efil_back_options *options,
-                          efil_job *job, efil_ancestor *deepest) {
+efil_status efil_find_deepest(const efil_board *board, uint64_t most, const efil_back_options *options,
+                              efil_job *job, efil_ancestor *deepest) {
     if (options->goal != EFIL_GOAL_NATURAL)
         return efil_fail(job, EFIL_BAD_INPUT,
                          "the deepest ancestor cannot also be the smallest or the nearest");
@@ -198,7 +212,9 @@ static efil_status deepen(const efil_board *board, uint64_t most, const efil_bac
         return EFIL_OK;
     }
     int steps = most && most < EFIL_MAX_STEPS ? (int)most : EFIL_MAX_STEPS;
-    if (efil_is_constrained(options) || !efil_can_descend(board, steps, options, job))
+    if (efil_is_constrained(options))
+        return efil_find_constrained(board, (uint64_t)steps, true, options, job, deepest);
+    if (!efil_can_descend(board, steps, options, job))
         return deepen_by_ones(board, steps, options, job, deepest);
     efil_descent descent = {board, steps, *options, .any_depth = true};
     efil_status status = efil_descend(&descent, job);
@@ -213,9 +229,10 @@ efil_status efil_back_deepest(const efil_board *board, uint64_t most, const efil
     if (limits.seconds == 0) limits.seconds = DEEPEST_SECONDS;
     efil_job job;
     EFIL_TRY(efil_job_start(&job, &limits, error));
-    EFIL_TRY(efil_drop_idle_constraints(board, EFIL_MAX_STEPS, &job, &chosen));
+    EFIL_TRY(efil_drop_idle_constraints(board, most && most < EFIL_MAX_STEPS ? most : EFIL_MAX_STEPS, &job,
+                                        &chosen));
     efil_ancestor deepest = {0};
-    efil_status status = deepen(board, most, &chosen, &job, &deepest);
+    efil_status status = efil_find_deepest(board, most, &chosen, &job, &deepest);
     if (deepest.board && (status == EFIL_OK || status == EFIL_NO || is_limit(status))) {
         *found = deepest;
         return EFIL_OK;

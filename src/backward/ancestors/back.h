@@ -10,5 +10,8 @@
  */
 efil_status efil_find_ancestor(const efil_board *board, uint64_t generations,
                                const efil_back_options *options, efil_job *job, efil_ancestor *found);
+/* `deepest` starts zeroed, and is the caller's to free, whatever happens. */
+efil_status efil_find_deepest(const efil_board *board, uint64_t most, const efil_back_options *options,
+                              efil_job *job, efil_ancestor *deepest);
 
 #endif

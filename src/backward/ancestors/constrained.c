@@ -13,18 +13,27 @@
 enum { WIDEST_EXTRA_MARGIN = 4 };
 
 typedef struct constrained_search {
-    const efil_board *board;
-    const efil_back_options *options;
-    int steps;
+    efil_constrained *asked;
     int64_t margin;
-    efil_board_taker *take; /* NULL if one ancestor is wanted */
+    efil_parent_taker *take; /* NULL if one ancestor is wanted */
     void *context;
+    efil_rect *frame;
     efil_spacetime spacetime;
     efil_system system;
     unsigned symmetry;
-    bool found;
-    efil_board *ancestor;
+    bool found, gave_up, lopsided; /* the last if the board itself rules the symmetry out */
 } constrained_search;
+
+efil_status efil_time_to_return(const efil_board *board, uint64_t most, efil_job *job, uint64_t *period) {
+    efil_board *future;
+    EFIL_TRY(efil_copy_out(board, job, &future));
+    uint64_t misses = 1, steps = 0;
+    for (; steps < most && misses && efil_check(job) == EFIL_OK; steps++)
+        if (efil_play_forwards(future, 1, job) == EFIL_OK) efil_misses_of(board, 0, future, job, &misses);
+    efil_board_free(future);
+    *period = misses ? 0 : steps;
+    return efil_job_status(job);
+}
 
 efil_status efil_drop_idle_constraints(const efil_board *board, uint64_t generations, efil_job *job,
                                        efil_back_options *options) {
@@ -33,123 +42,181 @@ efil_status efil_drop_idle_constraints(const efil_board *board, uint64_t generat
         efil_board_has_unspecified(board))
         return EFIL_OK;
     /* Only a board that comes back can be in its own past. */
-    efil_board *future;
-    EFIL_TRY(efil_copy_out(board, job, &future));
-    uint64_t misses = 1;
-    for (; generations && misses && efil_check(job) == EFIL_OK; generations--)
-        if (efil_play_forwards(future, 1, job) == EFIL_OK) efil_misses_of(board, 0, future, job, &misses);
-    efil_board_free(future);
-    options->different = !misses;
-    return efil_job_status(job);
-}
-
-static efil_literal literal_of(const efil_spacetime *spacetime, int32_t cell) {
-    return cell == spacetime->live_cell ? EFIL_ALWAYS : 2 * cell;
-}
-
-static efil_status add_step(constrained_search *self, int step, efil_job *job) {
-    const efil_spacetime *spacetime = &self->spacetime;
-    for (efil_spot spot = {step, 0, 0}; spot.y < spacetime->area.height; spot.y++)
-        for (spot.x = 0; spot.x < spacetime->area.width; spot.x++) {
-            const int32_t *place = efil_spacetime_place(spacetime, spot);
-            int32_t result = spacetime->results[efil_spacetime_position(spacetime, spot)];
-            efil_system_tie(&self->system, efil_system_cell(&self->system, spot.x, spot.y, step), 2 * *place);
-            if (result == EFIL_NO_RESULT) continue;
-            efil_transition gate = {.cells[EFIL_GATE_RESULT] = literal_of(spacetime, result)};
-            for (int i = 0; i < 9; i++)
-                gate.cells[i] = 2 * place[(1 - i / 3) * (spacetime->area.width + 2) + 1 - i % 3];
-            EFIL_TRY(efil_system_add_gate(&self->system, &gate, job));
-        }
+    uint64_t period;
+    EFIL_TRY(efil_time_to_return(board, generations, job, &period));
+    options->different = period > 0;
     return EFIL_OK;
 }
 
-static bool symmetry_lasts(const constrained_search *self) {
-    const efil_topology *topology = &self->board->topology;
+/* ---- Stating it ---- */
+
+bool efil_symmetry_lasts(const efil_board *board, unsigned symmetry) {
+    const efil_topology *topology = &board->topology;
     bool lasts = topology->surface == EFIL_PLANE || topology->surface == EFIL_BOUNDED ||
                  efil_topology_is_plain_torus(topology);
     for (unsigned transform = 1; transform < 8; transform++)
-        lasts &= !(self->symmetry >> transform & 1) || efil_rule_has_symmetry(&self->board->rule, transform);
+        lasts &= !(symmetry >> transform & 1) || efil_rule_has_symmetry(&board->rule, transform);
     return lasts;
+}
+
+static bool board_has_symmetry(const efil_spacetime *spacetime, unsigned symmetry) {
+    efil_rect whole = efil_spacetime_whole(spacetime);
+    for (unsigned transform = 1; transform < 8; transform++)
+        for (int64_t i = 0; symmetry >> transform & 1 && i < whole.width * whole.height; i++) {
+            efil_point image =
+                efil_image_in(whole, transform, (efil_point){i % whole.width, i / whole.width});
+            int32_t own = spacetime->results[i], other = spacetime->results[image.y * whole.width + image.x];
+            if (own != other && own != EFIL_NO_RESULT && other != EFIL_NO_RESULT) return false;
+        }
+    return true;
+}
+
+/* Demands that one step's parent is not the board or, if it is given, not `other`. */
+static efil_status demand_difference(efil_system *system, int step, const efil_board *other, efil_job *job) {
+    const efil_spacetime *spacetime = system->spacetime;
+    efil_rect area = spacetime->area;
+    int32_t size = (int32_t)spacetime->size;
+    EFIL_TRY(efil_system_add_condition(system, false, job));
+    for (int32_t i = 0; i < size; i++) {
+        if (spacetime->results[i] == EFIL_NO_RESULT) continue;
+        bool live =
+            other ? efil_board_cell(other, area.left + i % area.width, area.top + i / area.width) == EFIL_LIVE
+                  : spacetime->results[i] == spacetime->live_cell;
+        EFIL_TRY(
+            efil_system_add_pair(system, 2 * (1 + step * size + i), live ? EFIL_ALWAYS : EFIL_NEVER, job));
+    }
+    return EFIL_OK;
 }
 
 static efil_status state_system(constrained_search *self, efil_job *job) {
     static const efil_search_direction DIRECTIONS[] = {{0, 1, 0}, {1, 0, 0}};
+    const efil_constrained *asked = self->asked;
     efil_spacetime *spacetime = &self->spacetime;
-    efil_system *system = &self->system;
+    int steps = (int)asked->generations;
     efil_rect frame;
-    EFIL_TRY(efil_board_extent(self->board, job, &frame));
-    EFIL_TRY(efil_symmetry_read(self->options->symmetry, frame, job, &self->symmetry));
-    EFIL_TRY(efil_spacetime_init(spacetime, self->board, self->steps, self->margin, job));
-    efil_rect whole = efil_spacetime_whole(spacetime);
-    EFIL_TRY(efil_system_init(system, &spacetime->rule, whole.width, whole.height, self->steps, job));
-    for (int step = 0; step < self->steps; step++) {
-        EFIL_TRY(add_step(self, step, job));
-        if (step == self->steps - 1 || symmetry_lasts(self))
-            efil_system_tie_images(system, whole, step, self->symmetry);
+    EFIL_TRY(efil_board_extent(asked->board, job, &frame));
+    EFIL_TRY(efil_symmetry_read(asked->options.symmetry, frame, job, &self->symmetry));
+    EFIL_TRY(efil_system_check_size(frame, steps, job));
+    EFIL_TRY(efil_spacetime_init(spacetime, asked->board, steps, self->margin, job));
+    EFIL_TRY(efil_spacetime_allow_ties(spacetime, job));
+    bool lasts = efil_symmetry_lasts(asked->board, self->symmetry);
+    spacetime->contradictory = self->lopsided = lasts && !board_has_symmetry(spacetime, self->symmetry);
+    for (int step = lasts ? 0 : steps - 1; step < steps; step++)
+        efil_tie_images(spacetime, step, spacetime->area, self->symmetry);
+    EFIL_TRY(efil_system_init(&self->system, spacetime, DIRECTIONS, 2, job));
+    for (int step = 0; asked->options.different && step < steps; step++)
+        EFIL_TRY(demand_difference(&self->system, step, NULL, job));
+    if (asked->shunned) EFIL_TRY(demand_difference(&self->system, 0, asked->shunned, job));
+    return efil_system_count(&self->system, steps - 1, job);
+}
+
+/* ---- Pruning ---- */
+
+static bool meets_conditions(const efil_system *system, const int32_t *cell_of) {
+    const uint8_t *cells = system->spacetime->cells;
+    for (size_t c = 0; c < system->condition_count; c++) {
+        const efil_pair *pair = system->pairs + system->conditions[c].first,
+                        *end = system->pairs + system->conditions[c].end;
+        while (pair < end && (cells[cell_of[pair->a / 2]] ^ (pair->a & 1)) == (pair->b == EFIL_ALWAYS))
+            pair++;
+        if (pair == end) return false;
     }
-    EFIL_TRY(efil_system_order(system, DIRECTIONS, 2, job));
-    int32_t size = (int32_t)spacetime->size;
-    for (int32_t i = 1; i <= size; i++)
-        EFIL_TRY(efil_system_count(system, 2 * ((self->steps - 1) * size + i), job));
-    for (int step = 0; self->options->different && step < self->steps; step++) {
-        EFIL_TRY(efil_system_add_condition(system, false, job));
-        for (int32_t i = 0; i < size; i++)
-            if (spacetime->results[i] != EFIL_NO_RESULT)
-                EFIL_TRY(efil_system_add_pair(system, 2 * (1 + step * size + i),
-                                              literal_of(spacetime, spacetime->results[i]), job));
+    return true;
+}
+
+/* Sets a cell of the ancestor and its images. Returns whether the board still comes out right. */
+static bool set_with_images(constrained_search *self, efil_point point, bool live) {
+    efil_spacetime *spacetime = &self->spacetime;
+    size_t misses = 0;
+    for (int pass = 0; pass < 2; pass++)
+        for (unsigned transform = 0; transform < 8; transform++) {
+            if (!(self->symmetry >> transform & 1)) continue;
+            efil_point image = efil_image_in(efil_spacetime_whole(spacetime), transform, point);
+            efil_spacetime_earliest(spacetime)[image.y * spacetime->area.width + image.x] = live;
+            if (pass) misses += efil_spacetime_play(spacetime, (efil_rect){image.x, image.y, 1, 1});
+        }
+    return !misses;
+}
+
+/* Kills each cell that the ancestor can do without, until the time is up. */
+static efil_status prune(constrained_search *self, efil_job *job) {
+    const efil_system *system = &self->system;
+    efil_spacetime *spacetime = &self->spacetime;
+    int32_t *cell_of = efil_alloc(job, (size_t)system->variables, sizeof *cell_of);
+    if (!cell_of) return efil_failure(job);
+    for (int32_t cell = 1; cell < spacetime->live_cell; cell++) cell_of[system->cells[cell] / 2] = cell;
+    cell_of[0] = EFIL_DEAD_CELL;
+    for (int64_t i = 0; i < (int64_t)spacetime->size && efil_seconds_left(job) > 0; i++) {
+        efil_point point = {i % spacetime->area.width, i / spacetime->area.width};
+        if (efil_spacetime_earliest(spacetime)[i] &&
+            !(set_with_images(self, point, false) && meets_conditions(system, cell_of)))
+            set_with_images(self, point, true);
     }
+    efil_release(job, cell_of);
     return EFIL_OK;
+}
+
+/* ---- Searching ---- */
+
+static efil_status keep_ancestor(constrained_search *self, efil_job *job) {
+    efil_constrained *asked = self->asked;
+    EFIL_TRY(prune(self, job));
+    efil_spacetime shown = self->spacetime;
+    if (asked->wants_parent) {
+        shown.steps = 1;
+        shown.ancestor = shown.area;
+    }
+    asked->found = (efil_ancestor){.margin = self->margin, .generations = (uint64_t)shown.steps};
+    return efil_answer_of_spacetime(asked->board, &shown, 0, job, &asked->found.board);
 }
 
 static efil_status take_values(void *context, const uint8_t *values, size_t count, efil_job *job,
                                bool *enough) {
-    (void)count;
     constrained_search *self = context;
-    efil_spacetime *spacetime = &self->spacetime;
-    for (int32_t cell = 1; cell < spacetime->live_cell; cell++)
-        spacetime->cells[cell] = efil_system_value(&self->system, values, 2 * cell);
+    efil_system_write(&self->system, values, count);
     self->found = true;
-    if (!self->take) return efil_answer_of_spacetime(self->board, spacetime, 0, job, &self->ancestor);
+    if (!self->take) return keep_ancestor(self, job);
     efil_bitmap cells;
-    efil_board *ancestor = NULL;
-    EFIL_TRY(efil_spacetime_export(spacetime, job, &cells));
-    efil_status status = efil_answer_of_cells(self->board, (uint64_t)self->steps, &cells, spacetime->ancestor,
-                                              0, job, &ancestor);
-    if (status == EFIL_OK) *enough = !self->take(self->context, ancestor);
-    efil_board_free(ancestor);
+    EFIL_TRY(efil_spacetime_export(&self->spacetime, job, &cells));
+    *self->frame = self->spacetime.ancestor;
+    *enough = !self->take(self->context, &cells);
     efil_bitmap_free(&cells, job);
-    return status;
+    return EFIL_OK;
 }
 
 static efil_status search_once(constrained_search *self, efil_job *job) {
+    const efil_constrained *asked = self->asked;
     efil_inquiry inquiry = {.aim = self->take                                  ? EFIL_EVERY_ANSWER
-                                   : self->options->goal == EFIL_GOAL_SMALLEST ? EFIL_SMALLEST_ANSWER
+                                   : asked->options.goal == EFIL_GOAL_SMALLEST ? EFIL_SMALLEST_ANSWER
                                                                                : EFIL_ANY_ANSWER,
                             .most = INT32_MAX,
                             .title = "ancestors",
                             .take = take_values,
-                            .context = self};
+                            .context = self,
+                            .seed = asked->options.seed,
+                            .work = asked->work};
     efil_status status = state_system(self, job);
     if (status == EFIL_OK) status = efil_system_answer(&self->system, &inquiry, job);
+    self->gave_up = inquiry.gave_up;
     efil_system_free(&self->system, job);
     efil_spacetime_free(&self->spacetime, job);
     return status;
 }
 
-static efil_status search(constrained_search *self, uint64_t generations, efil_job *job) {
-    const efil_back_options *options = self->options;
-    EFIL_TRY(efil_check_back_options(generations, options, job));
-    if (!generations || options->goal == EFIL_GOAL_NEAREST)
-        return efil_fail(job, EFIL_BAD_INPUT,
-                         "a symmetric or different ancestor must be exact, and at least 1 generation back");
-    bool plane = self->board->topology.surface == EFIL_PLANE,
+static efil_status search(constrained_search *self, efil_job *job) {
+    const efil_back_options *options = &self->asked->options;
+    int steps = (int)self->asked->generations;
+    bool plane = self->asked->board->topology.surface == EFIL_PLANE,
          widens = plane && !options->has_margin && !self->take;
-    self->steps = (int)generations;
-    for (int extra = 1; extra <= (widens ? WIDEST_EXTRA_MARGIN : 1) && !self->found; extra *= 2) {
-        self->margin = !plane ? 0 : options->has_margin ? options->margin : widens ? self->steps + extra : 1;
+    for (int extra = 1; extra <= (widens ? WIDEST_EXTRA_MARGIN : 1); extra *= 2) {
+        self->margin = !plane ? 0 : options->has_margin ? options->margin : widens ? steps + extra : 1;
         EFIL_TRY(search_once(self, job));
+        if (self->found || self->gave_up) return EFIL_OK;
+        if (self->lopsided)
+            return efil_fail(job, EFIL_NO,
+                             "there is no %s ancestor, since the board does not have that symmetry",
+                             options->symmetry);
     }
-    if (self->found) return EFIL_OK;
     char where[80] = "";
     if (plane)
         snprintf(where, sizeof where, " within a margin of %" PRId64 "; a larger one is not ruled out",
@@ -157,24 +224,21 @@ static efil_status search(constrained_search *self, uint64_t generations, efil_j
     return efil_fail(job, widens ? EFIL_OUT_OF_REACH : EFIL_NO,
                      "there is no %s%s%sancestor %d generation%s back%s",
                      options->different ? "different " : "", options->symmetry ? options->symmetry : "",
-                     options->symmetry ? " " : "", self->steps, self->steps == 1 ? "" : "s", where);
+                     options->symmetry ? " " : "", steps, steps == 1 ? "" : "s", where);
 }
 
-efil_status efil_find_constrained(const efil_board *board, uint64_t generations,
-                                  const efil_back_options *options, efil_job *job, efil_ancestor *found) {
-    constrained_search self = {.board = board, .options = options};
-    efil_status status = search(&self, generations, job);
-    if (!self.ancestor) return efil_never_ok(status);
-    *found = (efil_ancestor){.board = self.ancestor,
-                             .smallest = status == EFIL_OK && options->goal == EFIL_GOAL_SMALLEST,
-                             .margin = self.margin,
-                             .generations = generations};
-    return EFIL_OK;
+efil_status efil_solve_constrained(efil_constrained *asked, efil_job *job) {
+    constrained_search self = {.asked = asked};
+    asked->found = (efil_ancestor){0};
+    efil_status status = search(&self, job);
+    asked->found.smallest = status == EFIL_OK && !self.gave_up && asked->options.goal == EFIL_GOAL_SMALLEST;
+    return asked->found.board ? EFIL_OK : status;
 }
 
 efil_status efil_list_constrained(const efil_board *board, uint64_t generations,
-                                  const efil_back_options *options, efil_board_taker *take, void *context,
-                                  efil_job *job) {
-    constrained_search self = {.board = board, .options = options, .take = take, .context = context};
-    return search(&self, generations, job);
+                                  const efil_back_options *options, efil_parent_taker *take, void *context,
+                                  efil_job *job, efil_rect *frame) {
+    efil_constrained asked = {.board = board, .generations = generations, .options = *options};
+    return search(&(constrained_search){.asked = &asked, .take = take, .context = context, .frame = frame},
+                  job);
 }

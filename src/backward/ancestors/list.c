@@ -8,6 +8,7 @@
 #include "backward/ancestors/constrained.h"
 #include "backward/ancestors/counting.h"
 #include "backward/count/graph/parents.h"
+#include "base/minmax.h"
 #include "solve/search.h"
 
 #include <string.h>
@@ -17,11 +18,14 @@ static const double SWEEP_SECONDS_FOR_LISTING = 1;
 /* To draw without the sweep, all ancestors must be listed within these limits. The work for one is taken to
  * be the square of its area. */
 enum { MOST_LISTING_WORK = 1 << 28, MOST_CONFLICTS_FOR_DRAWING = 1 << 16 };
+/* Each batch of draws costs a sweep, so a batch that may lose some asks for more. */
+enum { SPARE_DRAWS = 16 };
 
 typedef struct listing {
     efil_question question;
     efil_board_taker *take;
     void *context;
+    const efil_back_options *options;
     efil_job *job;
     efil_rect frame; /* of an ancestor */
     bool drawing;
@@ -73,6 +77,38 @@ static efil_status use_sweep(listing *list, bool *done) {
     }
     efil_problem_free(&problem, job);
     return efil_job_status(job);
+}
+
+typedef struct sieve {
+    const listing *list;
+    uint64_t wanted;
+} sieve;
+
+static bool pass_on_others(void *context, const efil_board *parent) {
+    sieve *own = context;
+    uint64_t misses;
+    if (efil_misses_of(own->list->question.board, 0, parent, own->list->job, &misses) != EFIL_OK)
+        return false;
+    if (misses) own->wanted = own->list->take(own->list->context, parent) ? own->wanted - 1 : 0;
+    return own->wanted > 0;
+}
+
+/* Draws among all parents, and throws the board itself back. That is at most every other draw. */
+static efil_status draw_others_by_sweep(listing list, bool *done) {
+    efil_constrained other = {.board = list.question.board, .generations = 1, .options = *list.options};
+    other.options.has_margin = true;
+    other.options.margin = list.question.margin;
+    EFIL_TRY(efil_solve_constrained(&other, list.job));
+    efil_board_free(other.found.board);
+    sieve own = {&list, list.draws};
+    listing all = list;
+    all.take = pass_on_others;
+    all.context = &own;
+    for (*done = true; *done && own.wanted; all.question.seed = efil_mix(all.question.seed + 1)) {
+        all.draws = efil_max(own.wanted, own.wanted + SPARE_DRAWS);
+        EFIL_TRY(use_sweep(&all, done));
+    }
+    return EFIL_OK;
 }
 
 typedef struct walk {
@@ -169,7 +205,18 @@ static efil_status start_walk(walk *tree) {
     return walk_all(tree);
 }
 
+/* Draws must repeat, so their list is made by one thread. */
+static efil_status use_constraints(listing *list, efil_parent_taker *take) {
+    efil_job branch;
+    efil_error error;
+    efil_job_branch(&branch, list->job, list->drawing, 0, 0, &error);
+    efil_list_constrained(list->question.board, (uint64_t)list->question.steps, list->options, take, list,
+                          &branch, &list->frame);
+    return efil_job_adopt(&branch);
+}
+
 static efil_status use_solver(listing *list, efil_parent_taker *take) {
+    if (efil_is_constrained(list->options)) return use_constraints(list, take);
     walk tree = {.take = take, .list = list};
     efil_status status = start_walk(&tree);
     efil_release(list->job, tree.fixed);
@@ -203,15 +250,15 @@ static efil_status run_listing(listing list, const efil_board *board, uint64_t g
     EFIL_TRY(efil_check_back_options(generations, &chosen, &job));
     if (generations == 0) return efil_fail(&job, EFIL_BAD_INPUT, "ancestors lie at least 1 generation back");
     EFIL_TRY(efil_drop_idle_constraints(board, generations, &job, &chosen));
-    if (efil_is_constrained(&chosen))
-        return list.drawing
-                   ? efil_fail(&job, EFIL_BAD_INPUT, "symmetric or different ancestors cannot be drawn")
-                   : efil_list_constrained(board, generations, &chosen, list.take, list.context, &job);
+    list.options = &chosen;
     list.job = &job;
     list.question = (efil_question){board, (int)generations, chosen.has_margin ? chosen.margin : 1,
                                     chosen.seed, &efil_counting_sweep};
     bool done = false;
-    if (generations == 1) EFIL_TRY(use_sweep(&list, &done));
+    if (generations == 1 && !efil_is_constrained(&chosen)) EFIL_TRY(use_sweep(&list, &done));
+    if (generations == 1 && list.drawing && chosen.different && !chosen.symmetry &&
+        board->topology.surface != EFIL_PATCH && !efil_board_has_unspecified(board))
+        EFIL_TRY(draw_others_by_sweep(list, &done));
     if (done) return EFIL_OK;
     efil_status status = list.drawing ? draw_from_list(&list) : use_solver(&list, check_and_hand_over);
     efil_bytes_free(&list.kept, &job);

@@ -32,18 +32,20 @@ static void write_clause(void *output, int *literals, size_t count) {
     efil_output_put_text(output, "0\n");
 }
 
-static efil_status write_formula(const efil_subproblem *subproblem, efil_output *output, efil_job *job) {
+static efil_status write_formula(efil_subproblem *subproblem, efil_output *output, efil_job *job) {
+    efil_gate_list gates = efil_gates_of(subproblem, EFIL_ALL_GATES);
+    efil_literal gate[EFIL_GATE_LITERALS];
     efil_cubes cubes;
-    efil_cubes_of_rule(&subproblem->spacetime->rule, &cubes);
+    efil_cubes_of_rule(gates.rule, &cubes);
     uint64_t clauses = 0;
-    for (size_t i = 0; i < subproblem->gate_count; i++)
-        efil_gate_clauses(&cubes, subproblem, &subproblem->gates[i], count_clause, &clauses);
+    for (size_t i = 0; i < gates.count; i++)
+        if (gates.read(gates.source, i, gate)) efil_gate_clauses(&cubes, gate, count_clause, &clauses);
     efil_rect parent = subproblem->spacetime->area;
     efil_output_print(output, "c The cells of a %" PRId64 "x%" PRId64 " parent, row by row.\n", parent.width,
                       parent.height);
-    efil_output_print(output, "p cnf %zu %" PRIu64 "\n", subproblem->gate_count, clauses);
-    for (size_t i = 0; i < subproblem->gate_count; i++) {
-        efil_gate_clauses(&cubes, subproblem, &subproblem->gates[i], write_clause, output);
+    efil_output_print(output, "p cnf %d %" PRIu64 "\n", gates.cells, clauses);
+    for (size_t i = 0; i < gates.count; i++) {
+        if (gates.read(gates.source, i, gate)) efil_gate_clauses(&cubes, gate, write_clause, output);
         EFIL_TRY(efil_output_check(output, job));
     }
     return EFIL_OK;

@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <strings.h>
 
-enum { SWAPPING = 0xF0 };
-
 static const struct {
     const char *name;
     unsigned transforms;
@@ -16,21 +14,23 @@ static const struct {
     {"D2-", 1 << EFIL_FLIP_Y},
     {"D2/", 1 << EFIL_ANTITRANSPOSE},
     {"D2\\", 1 << EFIL_TRANSPOSE},
-    {"D4+", 1 << EFIL_FLIP_X | 1 << EFIL_FLIP_Y | 1 << EFIL_ROTATE_180},
+    {"D4+", EFIL_TWICE_MIRRORED},
     {"D4X", 1 << EFIL_TRANSPOSE | 1 << EFIL_ANTITRANSPOSE | 1 << EFIL_ROTATE_180},
-    {"D8", 0xFF},
+    {"D8", EFIL_FULLY_SYMMETRIC},
 };
 
 efil_status efil_symmetry_read(const char *name, efil_rect box, efil_job *job, unsigned *symmetry) {
     for (size_t i = 0; i < sizeof SYMMETRIES / sizeof *SYMMETRIES; i++) {
         if (strcasecmp(name ? name : "C1", SYMMETRIES[i].name) != 0) continue;
         *symmetry = SYMMETRIES[i].transforms | EFIL_ASYMMETRIC;
-        if (!(*symmetry & SWAPPING) || box.width == box.height) return EFIL_OK;
+        if (!(*symmetry & EFIL_SWAPPING) || box.width == box.height) return EFIL_OK;
         return efil_fail(job, EFIL_BAD_INPUT, "the symmetry %s needs a square, not %" PRId64 "x%" PRId64,
                          SYMMETRIES[i].name, box.width, box.height);
     }
-    return efil_fail(job, EFIL_BAD_INPUT,
-                     "'%.40s' is no symmetry: choose C1, C2, C4, D2|, D2-, D2/, D2\\, D4+, D4X or D8", name);
+    return efil_fail(
+        job, EFIL_BAD_INPUT,
+        "'%.40s' is no symmetry: choose C1, C2, C4, D2|, D2-, D2/, D2\\, D4+, D4X, D8 or, for a ship, glide",
+        name);
 }
 
 efil_point efil_image_in(efil_rect box, unsigned transform, efil_point point) {
@@ -41,12 +41,10 @@ efil_point efil_image_in(efil_rect box, unsigned transform, efil_point point) {
     return (efil_point){box.left + (swap ? y : x), box.top + (swap ? x : y)};
 }
 
-void efil_system_tie_images(efil_system *system, efil_rect box, int64_t layer, unsigned symmetry) {
+void efil_tie_images(efil_spacetime *spacetime, int step, efil_rect box, unsigned symmetry) {
     for (unsigned transform = 1; transform < 8; transform++)
-        for (int64_t y = box.top; symmetry >> transform & 1 && y < box.top + box.height; y++)
-            for (int64_t x = box.left; x < box.left + box.width; x++) {
-                efil_point image = efil_image_in(box, transform, (efil_point){x, y});
-                efil_system_tie(system, efil_system_cell(system, x, y, layer),
-                                efil_system_cell(system, image.x, image.y, layer));
-            }
+        for (efil_point at = {0, box.top}; symmetry >> transform & 1 && at.y < box.top + box.height; at.y++)
+            for (at.x = box.left; at.x < box.left + box.width; at.x++)
+                efil_spacetime_tie(spacetime, efil_spacetime_at(spacetime, step, at),
+                                   efil_spacetime_at(spacetime, step, efil_image_in(box, transform, at)));
 }

@@ -8,22 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int32_t cell_count(const efil_system *system) {
-    return 1 + system->width * system->height * system->layers;
-}
+static int32_t cell_count(const efil_system *system) { return system->spacetime->live_cell; }
 
-efil_status efil_system_init(efil_system *system, const efil_rule *rule, int64_t width, int64_t height,
-                             int64_t layers, efil_job *job) {
-    *system = (efil_system){.rule = *rule};
-    if (((double)width + 2) * ((double)height + 2) * (double)layers > EFIL_MAX_SYSTEM_CELLS)
-        return efil_fail(job, EFIL_OUT_OF_REACH, "the generations would pass the limit of 2^22 cells");
-    system->width = (int32_t)width;
-    system->height = (int32_t)height;
-    system->layers = (int32_t)layers;
-    system->cells = efil_alloc(job, (size_t)cell_count(system), sizeof *system->cells);
-    if (!system->cells) return efil_failure(job);
-    for (int32_t cell = 0; cell < cell_count(system); cell++) system->cells[cell] = 2 * cell;
-    return EFIL_OK;
+efil_status efil_system_check_size(efil_rect area, int64_t steps, efil_job *job) {
+    if ((double)area.width * (double)area.height * (double)steps <= EFIL_MAX_SYSTEM_CELLS) return EFIL_OK;
+    return efil_fail(job, EFIL_OUT_OF_REACH, "the generations would pass the limit of 2^22 cells");
 }
 
 void efil_system_free(efil_system *system, efil_job *job) {
@@ -36,37 +25,27 @@ void efil_system_free(efil_system *system, efil_job *job) {
     *system = (efil_system){0};
 }
 
-/* The lowest literal that this one is tied to. */
-static efil_literal root_of(efil_system *system, efil_literal literal) {
-    for (efil_literal *tie; *(tie = &system->cells[literal / 2]) / 2 != literal / 2;) {
-        *tie = efil_system_variable(system, *tie);
-        literal = *tie ^ (literal & 1);
+/* Until the variables are numbered, a cell's literal is its root's, and the gates are on cells. */
+static efil_status read_spacetime(efil_system *system, efil_job *job) {
+    efil_spacetime *spacetime = system->spacetime;
+    for (int32_t cell = 1; cell < cell_count(system); cell++) {
+        if (cell % 4096 == 0) EFIL_TRY(efil_check(job));
+        efil_transition gate = {.last = 0};
+        bool exists = efil_spacetime_gate(spacetime, efil_spacetime_spot_of(spacetime, cell), gate.cells);
+        system->cells[cell] = efil_spacetime_root(spacetime, 2 * gate.cells[EFIL_GATE_CENTRE]);
+        if (!exists) continue;
+        for (int i = 0; i < EFIL_GATE_LITERALS; i++)
+            gate.cells[i] = efil_spacetime_literal(spacetime, gate.cells[i]);
+        system->gates[system->gate_count++] = gate;
     }
-    return literal;
-}
-
-void efil_system_tie(efil_system *system, efil_literal a, efil_literal b) {
-    assert(!system->rows);
-    a = root_of(system, a);
-    b = root_of(system, b);
-    efil_literal low = efil_min(a, b), high = efil_max(a, b);
-    if (low / 2 == high / 2)
-        system->contradictory |= low != high;
-    else
-        system->cells[high / 2] = low ^ (high & 1);
-}
-
-efil_status efil_system_add_gate(efil_system *system, const efil_transition *gate, efil_job *job) {
-    EFIL_TRY(EFIL_RESERVE(system->gates, system->gate_capacity, system->gate_count + 1, job));
-    system->gates[system->gate_count++] = *gate;
-    return system->gate_count % 4096 ? EFIL_OK : efil_check(job);
+    return EFIL_OK;
 }
 
 /* ---- Ordering ---- */
 
 typedef struct ranked_cell {
     int64_t row;
-    int32_t column, cell;
+    int32_t column, generation, cell;
 } ranked_cell;
 
 typedef struct ordering {
@@ -78,16 +57,19 @@ typedef struct ordering {
 static int compare_ranks(const void *first, const void *second) {
     const ranked_cell *a = first, *b = second;
     if (a->row != b->row) return a->row < b->row ? -1 : 1;
-    return a->column != b->column ? a->column - b->column : a->cell - b->cell;
+    if (a->column != b->column) return a->column - b->column;
+    return a->generation != b->generation ? a->generation - b->generation : a->cell - b->cell;
 }
 
 static void number_variables(efil_system *system, efil_search_direction direction, const ordering *order) {
     size_t count = 0;
     for (int32_t cell = 1; cell < cell_count(system); cell++) {
-        int32_t x = (cell - 1) % system->width, y = (cell - 1) / system->width % system->height;
-        int64_t layer = (cell - 1) / system->width / system->height;
-        int64_t row = (int64_t)direction.x * x + (int64_t)direction.y * y + direction.layer * layer;
-        if (system->cells[cell] / 2) order->ranked[count++] = (ranked_cell){row, direction.y ? x : y, cell};
+        efil_spot spot = efil_spacetime_spot_of(system->spacetime, cell);
+        int32_t generation = system->spacetime->steps - 1 - spot.step;
+        int64_t row = (int64_t)direction.x * spot.x + (int64_t)direction.y * spot.y +
+                      (int64_t)direction.generation * generation;
+        if (system->cells[cell] / 2)
+            order->ranked[count++] = (ranked_cell){row, direction.y ? spot.x : spot.y, generation, cell};
         order->numbers[cell] = 0;
     }
     qsort(order->ranked, count, sizeof *order->ranked, compare_ranks);
@@ -139,7 +121,7 @@ static void orient(efil_transition *gate, unsigned symmetries) {
 static efil_status renumber_gates(efil_system *system, efil_job *job) {
     unsigned symmetries = 0;
     for (unsigned symmetry = 1; symmetry < 8; symmetry++)
-        symmetries |= (unsigned)efil_rule_has_symmetry(&system->rule, symmetry) << symmetry;
+        symmetries |= (unsigned)efil_rule_has_symmetry(&system->spacetime->rule, symmetry) << symmetry;
     size_t kept = 0;
     for (size_t g = 0; g < system->gate_count; g++) {
         if (g % 4096 == 0) EFIL_TRY(efil_check(job));
@@ -153,7 +135,7 @@ static efil_status renumber_gates(efil_system *system, efil_job *job) {
         orient(&gate, symmetries);
         if (gate.last)
             system->gates[kept++] = gate;
-        else if (efil_rule_next(&system->rule, neighbourhood) != gate.cells[EFIL_GATE_RESULT])
+        else if (efil_rule_next(&system->spacetime->rule, neighbourhood) != gate.cells[EFIL_GATE_RESULT])
             system->contradictory = true;
     }
     if (kept) qsort(system->gates, kept, sizeof *system->gates, compare_gates);
@@ -168,7 +150,7 @@ static efil_status order_with(efil_system *system, const efil_search_direction *
                               const ordering *order, efil_job *job) {
     /* A later direction must be narrower by this much to win: the caller knows which it prefers. */
     static const double CLEAR_GAIN = 0.8;
-    for (int32_t cell = 0; cell < cell_count(system); cell++) system->cells[cell] = root_of(system, 2 * cell);
+    EFIL_TRY(read_spacetime(system, job));
     size_t best = 0;
     double narrowest = INFINITY;
     for (size_t i = 0; count > 1 && i < count; i++) {
@@ -183,16 +165,22 @@ static efil_status order_with(efil_system *system, const efil_search_direction *
     return renumber_gates(system, job);
 }
 
-efil_status efil_system_order(efil_system *system, const efil_search_direction *directions, size_t count,
-                              efil_job *job) {
+efil_status efil_system_init(efil_system *system, efil_spacetime *spacetime,
+                             const efil_search_direction *directions, size_t count, efil_job *job) {
+    assert(spacetime->ties);
+    *system = (efil_system){.spacetime = spacetime, .contradictory = spacetime->contradictory};
+    EFIL_TRY(efil_system_check_size(spacetime->area, spacetime->steps, job));
     size_t cells = (size_t)cell_count(system);
+    system->cells = efil_alloc(job, cells, sizeof *system->cells);
+    system->gates = efil_alloc(job, cells, sizeof *system->gates);
     ordering order = {efil_alloc(job, cells, sizeof *order.ranked),
                       efil_alloc(job, cells, sizeof *order.numbers),
                       efil_alloc(job, cells, sizeof *order.reach)};
     system->rows = efil_alloc(job, cells, sizeof *system->rows);
-    efil_status status = order.ranked && order.numbers && order.reach && system->rows
-                             ? order_with(system, directions, count, &order, job)
-                             : efil_failure(job);
+    efil_status status =
+        order.ranked && order.numbers && order.reach && system->rows && system->cells && system->gates
+            ? order_with(system, directions, count, &order, job)
+            : efil_failure(job);
     efil_release(job, order.ranked);
     efil_release(job, order.numbers);
     efil_release(job, order.reach);
@@ -202,7 +190,6 @@ efil_status efil_system_order(efil_system *system, const efil_search_direction *
 /* ---- Conditions ---- */
 
 efil_status efil_system_add_condition(efil_system *system, bool ordered, efil_job *job) {
-    assert(system->rows);
     EFIL_TRY(EFIL_RESERVE(system->conditions, system->condition_capacity, system->condition_count + 1, job));
     system->conditions[system->condition_count++] =
         (efil_condition){system->pair_count, system->pair_count, ordered};
@@ -218,17 +205,47 @@ efil_status efil_system_add_pair(efil_system *system, efil_literal a, efil_liter
     return EFIL_OK;
 }
 
-efil_status efil_system_count(efil_system *system, efil_literal cell, efil_job *job) {
-    efil_literal literal = efil_system_variable(system, cell);
-    if (literal == EFIL_NEVER) return EFIL_OK;
-    EFIL_TRY(EFIL_RESERVE(system->counted, system->counted_capacity, system->counted_count + 1, job));
-    system->counted[system->counted_count++] = literal;
+efil_status efil_system_count(efil_system *system, int step, efil_job *job) {
+    size_t size = system->spacetime->size;
+    system->counted = efil_alloc(job, size, sizeof *system->counted);
+    if (!system->counted) return efil_failure(job);
+    for (size_t i = 0; i < size; i++) {
+        efil_literal literal = system->cells[1 + (size_t)step * size + i];
+        if (literal != EFIL_NEVER) system->counted[system->counted_count++] = literal;
+    }
     return EFIL_OK;
 }
 
-int32_t efil_system_population(const efil_system *system, const uint8_t *values) {
+/* ---- Answers ---- */
+
+static bool holds(const uint8_t *values, size_t count, efil_literal literal) {
+    return ((size_t)literal / 2 < count && values[literal / 2]) ^ (literal & 1);
+}
+
+void efil_system_write(const efil_system *system, const uint8_t *values, size_t count) {
+    for (int32_t cell = 1; cell < cell_count(system); cell++)
+        system->spacetime->cells[cell] = holds(values, count, system->cells[cell]);
+}
+
+static int32_t variables_before(const efil_system *system, int64_t row) {
+    int32_t variable = 1;
+    while (variable < system->variables && system->rows[variable] < row) variable++;
+    return variable;
+}
+
+size_t efil_system_cycle_variables(const efil_system *system) {
+    return (size_t)(variables_before(system, system->start + system->cycle) -
+                    variables_before(system, system->start));
+}
+
+int32_t efil_system_population(const efil_system *system, const uint8_t *values, size_t count) {
+    size_t first = system->cycle ? (size_t)variables_before(system, system->start) : 0,
+           length = system->cycle ? efil_system_cycle_variables(system) : count;
     int32_t population = 0;
-    for (size_t i = 0; i < system->counted_count; i++)
-        population += values[system->counted[i] / 2] ^ (system->counted[i] & 1);
+    for (const efil_literal *literal = system->counted; literal < system->counted + system->counted_count;
+         literal++)
+        for (size_t at = (size_t)*literal / 2; (size_t)*literal / 2 - first < length && at < count;
+             at += length)
+            population += values[at] ^ (*literal & 1);
     return population;
 }

@@ -1,21 +1,17 @@
-/* A space-time whose cells are fixed, free or tied to others, with conditions on the whole.
- *
- * It is stated in three stages: tie cells and add gates; choose the order of the search, which makes one
- * variable of each set of tied cells; add conditions and the cells that count as population. */
+/* A space-time as the exhaustive searches read it: one variable for each set of tied cells, numbered in the
+ * order of the search, and each distinct gate once. To this are added conditions on the whole, and the cells
+ * that count as population. */
 #ifndef EFIL_SOLVE_CONSTRAINTS_SYSTEM_H
 #define EFIL_SOLVE_CONSTRAINTS_SYSTEM_H
 
 #include "board/rule.h"
+#include "solve/spacetime.h"
 
-/* Twice a cell's or a variable's number says that it is live, and one more that it is dead. Number 0 is
- * always dead. Cells are numbered from 1, row by row and layer by layer, as in an efil_spacetime. */
-typedef int32_t efil_literal;
-enum { EFIL_NEVER, EFIL_ALWAYS };
-enum { EFIL_MAX_SYSTEM_CELLS = 1 << 22, EFIL_GATE_CENTRE = 4, EFIL_GATE_RESULT = 9, EFIL_GATE_LITERALS };
+enum { EFIL_MAX_SYSTEM_CELLS = 1 << 22 };
 
 typedef struct efil_transition {
-    efil_literal cells[EFIL_GATE_LITERALS]; /* entry i gives bit i of the neighbourhood; then the result */
-    int32_t last;                           /* its highest variable */
+    efil_literal cells[EFIL_GATE_LITERALS];
+    int32_t last; /* its highest variable */
 } efil_transition;
 
 typedef struct efil_pair {
@@ -29,18 +25,17 @@ typedef struct efil_condition {
     bool ordered;
 } efil_condition;
 
-/* Cells are searched by their row, which is x, y and the layer times these. */
+/* Cells are searched by their row, which is x, y and the generation times these. */
 typedef struct efil_search_direction {
-    int32_t x, y, layer;
+    int32_t x, y, generation;
 } efil_search_direction;
 
 typedef struct efil_system {
-    efil_rule rule;
-    int32_t width, height, layers;
-    efil_literal *cells; /* what each is tied to; once ordered, its variable's literal */
+    efil_spacetime *spacetime;
+    efil_literal *cells; /* for each of its cells, the variable's literal */
     bool contradictory;
-    efil_transition *gates; /* once ordered, by `last` */
-    size_t gate_count, gate_capacity;
+    efil_transition *gates; /* by `last` */
+    size_t gate_count;
 
     efil_search_direction direction;
     int32_t variables; /* with number 0 */
@@ -48,46 +43,36 @@ typedef struct efil_system {
     efil_pair *pairs;
     efil_condition *conditions;
     efil_literal *counted;
-    size_t pair_count, pair_capacity, condition_count, condition_capacity, counted_count, counted_capacity;
+    size_t pair_count, pair_capacity, condition_count, condition_capacity, counted_count;
 
     /* If `cycle` is not 0, the system is a sample of an endless one: all is dead before row `start`, and the
-     * next `cycle` rows are repeated until all is dead again. */
-    int64_t start, cycle;
+     * next `cycle` rows are repeated until all is dead again. Condition 0 is then that some cell is live, and
+     * only answers with one in the first `lead` rows are wanted. */
+    int64_t start, cycle, lead;
 } efil_system;
 
-/* All cells are free. It must be freed even if this fails. */
-efil_status efil_system_init(efil_system *system, const efil_rule *rule, int64_t width, int64_t height,
-                             int64_t layers, efil_job *job);
+/* Refuses a space-time that is too large, before it is made. */
+efil_status efil_system_check_size(efil_rect area, int64_t steps, efil_job *job);
+/* Takes the direction in which the fewest variables are open at once; of equals, the first. The space-time
+ * must allow ties, and is kept. The system must be freed even if this fails. */
+efil_status efil_system_init(efil_system *system, efil_spacetime *spacetime,
+                             const efil_search_direction *directions, size_t count, efil_job *job);
 void efil_system_free(efil_system *system, efil_job *job);
-
-/* Cells outside are dead. */
-static inline efil_literal efil_system_cell(const efil_system *system, int64_t x, int64_t y, int64_t layer) {
-    if (x < 0 || y < 0 || x >= system->width || y >= system->height) return EFIL_NEVER;
-    return (efil_literal)(2 * (1 + (layer * system->height + y) * system->width + x));
-}
-
-void efil_system_tie(efil_system *system, efil_literal a, efil_literal b);
-efil_status efil_system_add_gate(efil_system *system, const efil_transition *gate, efil_job *job);
-
-/* Takes the direction in which the fewest variables are open at once; of equals, the first. */
-efil_status efil_system_order(efil_system *system, const efil_search_direction *directions, size_t count,
-                              efil_job *job);
 
 static inline efil_literal efil_system_variable(const efil_system *system, efil_literal cell) {
     return system->cells[cell / 2] ^ (cell & 1);
 }
 
-/* `values` has one for each variable. */
-static inline bool efil_system_value(const efil_system *system, const uint8_t *values, efil_literal cell) {
-    efil_literal literal = efil_system_variable(system, cell);
-    return values[literal / 2] ^ (literal & 1);
-}
+/* Puts an answer into the space-time's cells. Variables past `count` are dead. */
+void efil_system_write(const efil_system *system, const uint8_t *values, size_t count);
 
 /* These take cells. A pair joins the latest condition. */
 efil_status efil_system_add_condition(efil_system *system, bool ordered, efil_job *job);
 efil_status efil_system_add_pair(efil_system *system, efil_literal a, efil_literal b, efil_job *job);
-efil_status efil_system_count(efil_system *system, efil_literal cell, efil_job *job);
+/* Makes one step's parent the population. */
+efil_status efil_system_count(efil_system *system, int step, efil_job *job);
 
-int32_t efil_system_population(const efil_system *system, const uint8_t *values);
+size_t efil_system_cycle_variables(const efil_system *system);
+int32_t efil_system_population(const efil_system *system, const uint8_t *values, size_t count);
 
 #endif

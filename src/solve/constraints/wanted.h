@@ -8,7 +8,7 @@
 typedef efil_status efil_values_taker(void *context, const uint8_t *values, size_t count, efil_job *job);
 
 typedef struct efil_wanted {
-    bool every;             /* otherwise, of answers that end alike, one of the smallest will do */
+    uint64_t seed;          /* 0 tries every cell dead first */
     const atomic_int *most; /* live cells; it may fall meanwhile; INT32_MAX for no limit */
     efil_values_taker *take;
     void *context;

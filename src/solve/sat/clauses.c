@@ -56,17 +56,16 @@ void efil_cubes_of_rule(const efil_rule *rule, efil_cubes *cubes) {
     }
 }
 
-void efil_gate_clauses(const efil_cubes *cubes, const efil_subproblem *subproblem, const efil_gate *gate,
+void efil_gate_clauses(const efil_cubes *cubes, const efil_literal gate[EFIL_GATE_LITERALS],
                        efil_clause_taker *take, void *context) {
-    if (gate->result == EFIL_NO_RESULT) return;
-    const int32_t constants[2] = {EFIL_DEAD_CELL, efil_subproblem_live_slot(subproblem)};
     unsigned fixed = 0, live = 0;
     for (int i = 0; i < 9; i++) {
-        live |= (unsigned)(gate->inputs[i] == constants[1]) << i;
-        fixed |= (unsigned)(gate->inputs[i] == constants[0] || gate->inputs[i] == constants[1]) << i;
+        live |= (unsigned)(gate[i] == EFIL_ALWAYS) << i;
+        fixed |= (unsigned)(gate[i] <= EFIL_ALWAYS) << i;
     }
     for (int result = 0; result < 2; result++) {
-        if (gate->result == constants[result]) continue;
+        efil_literal as_it_must = gate[EFIL_GATE_RESULT] ^ !result;
+        if (as_it_must == EFIL_ALWAYS) continue;
         for (int c = 0; c < cubes->count[result]; c++) {
             efil_cube cube = cubes->cubes[result][c];
             if ((cube.live ^ live) & cube.fixed & fixed) continue;
@@ -74,9 +73,9 @@ void efil_gate_clauses(const efil_cubes *cubes, const efil_subproblem *subproble
             size_t count = 0;
             for (unsigned rest = cube.fixed & ~fixed; rest; rest &= rest - 1) {
                 int i = __builtin_ctz(rest);
-                literals[count++] = cube.live >> i & 1 ? -gate->inputs[i] : gate->inputs[i];
+                literals[count++] = efil_signed(gate[i] ^ (cube.live >> i & 1));
             }
-            if (gate->result != constants[!result]) literals[count++] = result ? gate->result : -gate->result;
+            if (as_it_must != EFIL_NEVER) literals[count++] = efil_signed(as_it_must);
             take(context, literals, count);
         }
     }

@@ -6,7 +6,7 @@
 #define EFIL_SOLVE_SAT_CLAUSES_H
 
 #include "board/rule.h"
-#include "solve/windows/subproblem.h"
+#include "solve/spacetime.h"
 
 enum { EFIL_LONGEST_CLAUSE = 10 };
 
@@ -21,10 +21,13 @@ typedef struct efil_cubes {
 
 void efil_cubes_of_rule(const efil_rule *rule, efil_cubes *cubes);
 
-/* A literal is a slot's number, negated for "dead". There is room for one more. */
+/* The solver's way to write a literal that is not a constant: the variable, negated for "dead". */
+static inline int efil_signed(efil_literal literal) { return literal & 1 ? -(literal / 2) : literal / 2; }
+
+/* The literals are signed, and there is room for one more. */
 typedef void efil_clause_taker(void *context, int *literals, size_t count);
 
-void efil_gate_clauses(const efil_cubes *cubes, const efil_subproblem *subproblem, const efil_gate *gate,
+void efil_gate_clauses(const efil_cubes *cubes, const efil_literal gate[EFIL_GATE_LITERALS],
                        efil_clause_taker *take, void *context);
 
 #endif

@@ -1,17 +1,20 @@
-#include "solve/constraints/levels.h"
+#include "solve/constraints/rows/levels.h"
 
 #include "base/memory.h"
 #include "base/minmax.h"
 
 #include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* More look-ahead cuts dead ends sooner, and makes each step dearer. */
 enum { LOOK_AHEAD_ROWS = 2 };
 /* Longer levels meet in the table of states less often, and ask it less often. */
 enum { LEVEL_VARIABLES = 12 };
-_Static_assert(LEVEL_VARIABLES <= 32, "a level's literals fit one word");
-/* Depths and populations are kept in 16 bits. */
+_Static_assert(LEVEL_VARIABLES <= 16, "a level's values fit a node");
+/* Cones take a few milliseconds to make, and gain nothing on one generation. */
+enum { FEWEST_VARIABLES_FOR_CONES = 48 };
+/* Levels and populations are kept in 16 bits. */
 enum { MOST_VARIABLES = 1 << 15 };
 
 static void find_ranges(efil_levels *levels, const efil_rule *rule) {
@@ -24,17 +27,23 @@ static void find_ranges(efil_levels *levels, const efil_rule *rule) {
     }
 }
 
-/* The node for gates whose cells before `literal` are as in `known`. */
-static int node_for(efil_levels *levels, const efil_rule *rule, int literal, unsigned known) {
-    if (literal == EFIL_GATE_LITERALS)
-        return efil_rule_next(rule, known % EFIL_NEIGHBOURHOODS) == known >> EFIL_GATE_RESULT;
-    int dead = node_for(levels, rule, literal + 1, known);
-    int live = node_for(levels, rule, literal + 1, known | 1U << literal);
-    for (int i = 2; i < levels->diagram_size; i++)
-        if (levels->diagram[i].children[0] == dead && levels->diagram[i].children[1] == live) return i;
-    assert(levels->diagram_size < EFIL_MOST_DIAGRAM_NODES);
-    levels->diagram[levels->diagram_size] = (efil_decision){literal, {dead, live}};
-    return levels->diagram_size++;
+static void make_diagram(efil_levels *levels, const efil_rule *rule) {
+    /* The node for each value of the literals before the present one. */
+    uint16_t nodes[1 << EFIL_GATE_LITERALS];
+    for (unsigned known = 0; known < 1U << EFIL_GATE_LITERALS; known++)
+        nodes[known] = efil_rule_next(rule, known % EFIL_NEIGHBOURHOODS) == known >> EFIL_GATE_RESULT;
+    int size = levels->diagram_ends[EFIL_GATE_LITERALS] = 2;
+    for (int literal = EFIL_GATE_RESULT; literal >= 0; literal--) {
+        for (unsigned known = 0; known < 1U << literal; known++) {
+            efil_decision node = {(uint16_t)literal, {nodes[known], nodes[known | 1U << literal]}};
+            int i = levels->diagram_ends[literal + 1];
+            while (i < size && memcmp(&levels->diagram[i], &node, sizeof node) != 0) i++;
+            assert(i < EFIL_MOST_DIAGRAM_NODES);
+            if (i == size) levels->diagram[size++] = node;
+            nodes[known] = (uint16_t)i;
+        }
+        levels->diagram_ends[literal] = size;
+    }
 }
 
 static int compare_comparisons(const void *first, const void *second) {
@@ -73,7 +82,9 @@ static int32_t cut_rows(efil_levels *levels) {
                 (efil_level){.first = first + length * i / pieces, .end = first + length * (i + 1) / pieces};
         if (system->cycle && system->rows[first] < system->start) levels->start = count;
         if (!system->cycle || system->rows[first] < system->start + system->cycle) levels->end = count;
+        if (system->rows[first] < system->start + system->lead) levels->lead = count;
     }
+    if (levels->lead == levels->end) levels->lead = levels->start;
     levels->levels[count] = (efil_level){.first = system->variables, .end = system->variables};
     return count;
 }
@@ -125,7 +136,7 @@ static void look_back(efil_levels *levels, int32_t count) {
         levels->words = efil_max(levels->words, (size_t)(2 * (level->high - low) + 63) / 64);
         levels->widest_frontier = efil_max(levels->widest_frontier, level->first - low);
     }
-    levels->key_words = (size_t)(2 * levels->widest_frontier + 63) / 64;
+    levels->key_words = (size_t)(levels->widest_frontier + 63) / 64;
 }
 
 /* Sets `fits` unless some literal counts too often. */
@@ -149,8 +160,23 @@ static efil_status weigh(efil_levels *levels, efil_job *job, bool *fits) {
     return EFIL_OK;
 }
 
+static efil_status add_cones(efil_levels *levels, efil_job *job) {
+    const efil_system *system = levels->system;
+    if (system->spacetime->steps == 1 || system->variables < FEWEST_VARIABLES_FOR_CONES) return EFIL_OK;
+    for (efil_level *level = levels->levels + levels->start; level < levels->levels + levels->end; level++) {
+        int32_t first = level->first;
+        while (first > level->low && system->rows[first - 1] == system->rows[first]) first--;
+        EFIL_TRY(efil_check(job));
+        level->first_cone_step = levels->cones.step_count;
+        EFIL_TRY(efil_lookahead_add(&levels->cones, system, first, level->end, level->first_open_gate,
+                                    level->end_gate, job));
+        level->end_cone_step = levels->cones.step_count;
+    }
+    return EFIL_OK;
+}
+
 efil_status efil_levels_init(efil_levels *levels, const efil_system *system, efil_job *job) {
-    *levels = (efil_levels){.system = system, .diagram_size = 2};
+    *levels = (efil_levels){.system = system};
     bool fits = system->variables > 1 && system->variables <= MOST_VARIABLES &&
                 system->counted_count <= MOST_VARIABLES;
     for (size_t c = EFIL_MOST_CONDITIONS; c < system->condition_count; c++)
@@ -165,16 +191,17 @@ efil_status efil_levels_init(efil_levels *levels, const efil_system *system, efi
     EFIL_TRY(weigh(levels, job, &fits));
     if (!fits || levels->words > EFIL_MOST_WINDOW_WORDS)
         efil_levels_free(levels, job);
-    else if (system->rule.totalistic)
-        find_ranges(levels, &system->rule);
+    else if (system->spacetime->rule.totalistic)
+        find_ranges(levels, &system->spacetime->rule);
     else
-        node_for(levels, &system->rule, 0, 0);
-    return EFIL_OK;
+        make_diagram(levels, &system->spacetime->rule);
+    return levels->levels ? add_cones(levels, job) : EFIL_OK;
 }
 
 void efil_levels_free(efil_levels *levels, efil_job *job) {
     efil_release(job, levels->levels);
     efil_release(job, levels->comparisons);
+    efil_lookahead_free(&levels->cones, job);
     levels->levels = NULL;
     levels->comparisons = NULL;
 }

@@ -1,4 +1,4 @@
-#include "solve/constraints/branch.h"
+#include "solve/constraints/rows/branch.h"
 
 #include "base/vector.h"
 
@@ -83,28 +83,32 @@ EFIL_INLINE efil_vector apply_counts(efil_vector *planes, const efil_literal *ce
 }
 
 static efil_vector apply_diagram(efil_vector *planes, const efil_literal *cells, const efil_levels *levels) {
-    efil_vector accepts[EFIL_MOST_DIAGRAM_NODES], reached[EFIL_MOST_DIAGRAM_NODES];
-    efil_vector can[EFIL_GATE_LITERALS][2], used[EFIL_GATE_LITERALS][2], none = efil_broadcast(0);
-    for (int i = 0; i < EFIL_GATE_LITERALS; i++)
-        for (int value = 0; value < 2; value++)
-            can[i][value] = ~planes[cells[i] ^ value], used[i][value] = none;
+    efil_vector accepts[EFIL_MOST_DIAGRAM_NODES], reached[EFIL_MOST_DIAGRAM_NODES], none = efil_broadcast(0);
+    const efil_decision *diagram = levels->diagram;
+    const int *ends = levels->diagram_ends;
     accepts[0] = reached[0] = reached[1] = none;
     accepts[1] = ~none;
-    int root = levels->diagram_size - 1;
-    for (int i = 2; i <= root; i++) {
-        efil_decision node = levels->diagram[i];
-        accepts[i] = (can[node.literal][0] & accepts[node.children[0]]) |
-                     (can[node.literal][1] & accepts[node.children[1]]);
-        reached[i] = i == root ? ~none : none;
-    }
-    for (int i = root; i >= 2; i--)
-        for (int value = 0; value < 2; value++) {
-            int literal = levels->diagram[i].literal, child = levels->diagram[i].children[value];
-            efil_vector taken = reached[i] & can[literal][value] & accepts[child];
-            used[literal][value] |= taken;
-            reached[child] |= taken;
+    for (int literal = EFIL_GATE_RESULT; literal >= 0; literal--) {
+        efil_vector dead = ~planes[cells[literal]], live = ~planes[cells[literal] ^ 1];
+        for (int i = ends[literal + 1]; i < ends[literal]; i++) {
+            accepts[i] = (dead & accepts[diagram[i].children[0]]) | (live & accepts[diagram[i].children[1]]);
+            reached[i] = none;
         }
-    for (int i = 0; i < EFIL_GATE_LITERALS; i++) conclude(planes, cells[i], used[i][0], used[i][1]);
+    }
+    reached[ends[0] - 1] = ~none;
+    for (int literal = 0; literal < EFIL_GATE_LITERALS; literal++) {
+        efil_vector dead = ~planes[cells[literal]], live = ~planes[cells[literal] ^ 1], if_dead = none,
+                    if_live = none;
+        for (int i = ends[literal + 1]; i < ends[literal]; i++) {
+            efil_vector here = reached[i];
+            size_t low = diagram[i].children[0], high = diagram[i].children[1];
+            if_dead |= here & accepts[low];
+            if_live |= here & accepts[high];
+            reached[low] |= here & dead;
+            reached[high] |= here & live;
+        }
+        conclude(planes, cells[literal], if_dead, if_live);
+    }
     return reached[1];
 }
 
@@ -122,6 +126,42 @@ static efil_vector apply(const efil_levels *levels, efil_vector *planes, size_t 
     else
         for (; count--; gate += step) sound &= apply_diagram(planes, gates[gate].cells, levels);
     return sound;
+}
+
+/* The lanes in which all the gates of the level's cone can hold together. */
+static efil_vector sweep_cone(const efil_branching *step) {
+    const efil_lookahead *cones = &step->levels->cones;
+    const efil_vector *planes = step->planes;
+    efil_vector *from = step->scratch, *into = from + EFIL_LOOKAHEAD_STATES,
+                *masks = into + EFIL_LOOKAHEAD_STATES;
+    masks[0] = efil_broadcast(0);
+    from[0] = masks[1] = ~masks[0];
+    for (size_t index = step->level->first_cone_step; index < step->level->end_cone_step; index++) {
+        const efil_lookahead_shape *shape = &cones->shapes[cones->steps[index].shape];
+        const efil_literal *cells = step->levels->system->gates[cones->steps[index].gate].cells;
+        for (int i = 2, count = shape->masks; i < count; i++) {
+            efil_decision node = shape->diagram[i];
+            efil_literal literal = cells[node.literal];
+            masks[i] = (~planes[literal] & masks[node.children[0]]) |
+                       (~planes[literal ^ 1] & masks[node.children[1]]);
+        }
+        const struct efil_lookahead_term *term = shape->terms;
+        int states = shape->states, fan_in = shape->fan_in;
+        if (fan_in == 1)
+#pragma GCC unroll 4
+            for (int i = 0; i < states; i++, term++) into[i] = from[term->state] & masks[term->mask];
+        for (int i = 0; fan_in > 1 && i < states; i++) {
+            efil_vector any = efil_broadcast(0);
+            for (const struct efil_lookahead_term *end = term + fan_in; term < end; term += 2)
+                any |=
+                    (from[term[0].state] & masks[term[0].mask]) | (from[term[1].state] & masks[term[1].mask]);
+            into[i] = any;
+        }
+        efil_vector *spare = from;
+        from = into;
+        into = spare;
+    }
+    return from[0];
 }
 
 /* Three of the six rounds of a transposition, on the vectors that are `apart`. */
@@ -210,20 +250,24 @@ static void branch(efil_branching *step) {
     efil_vector sound = load(step, window, headers), waiting = sound;
     for (efil_vector *pair = own; pair < own_end; pair += 2) {
         efil_vector chosen = waiting & ~(pair[0] | pair[1]);
-        pair[0] |= chosen & ~DEAD_LANES;
-        pair[1] |= chosen & DEAD_LANES;
+        pair[step->live_last] |= chosen & ~DEAD_LANES;
+        pair[!step->live_last] |= chosen & DEAD_LANES;
         waiting &= ~chosen;
     }
     sound &= ~waiting | DEAD_LANES;
 
-    /* What one pass each way leaves undrawn is drawn in the next step. */
-    size_t gates = level->end_gate - level->first_gate;
+    /* What is left undrawn is drawn in the next step. A cone shows more than a pass back would. */
+    size_t gates = level->end_gate - level->first_gate,
+           own_gates = level->first_open_gate - level->first_gate;
+    bool has_cone = level->end_cone_step > level->first_cone_step;
+    /* Diagrams are too slow for the far half of the look-ahead. */
+    if (has_cone && !levels->range_count) gates = own_gates + (gates - own_gates) / 2;
     sound &= apply(levels, planes, level->first_gate, gates, 1);
-    sound &= apply(levels, planes, level->end_gate - 1, gates, SIZE_MAX);
+    sound &= has_cone ? sweep_cone(step) : apply(levels, planes, level->end_gate - 1, gates, SIZE_MAX);
     efil_vector decided = sound;
     for (const efil_vector *pair = own; pair < own_end; pair += 2) decided &= pair[0] | pair[1];
     /* No later level looks at these gates, so they are tried once more with all their cells known. */
-    sound &= apply(levels, planes, level->first_gate, level->first_open_gate - level->first_gate, 1);
+    sound &= apply(levels, planes, level->first_gate, own_gates, 1);
     store(step, window, headers, sound, decided);
 }
 
