@@ -8,6 +8,7 @@
 #include "solve/beam/rewind.h"
 #include "solve/windows/stepwise.h"
 
+#include <assert.h>
 #include <math.h>
 
 enum {
@@ -178,6 +179,7 @@ static efil_status go_stepwise(descending *task, const efil_board *start, int fr
                                       search.faulty ? EFIL_NOT_COUNTED : 0, task->job, &board);
     efil_bitmap_free(&search.ancestor, task->job);
     if (status != EFIL_OK || !board) return status;
+    assert(!search.faulty || asked->on_guess);
     if (search.faulty) return asked->on_guess(asked->context, board);
     keep_deeper(task, board, depth, 0);
     return EFIL_OK;
