@@ -85,8 +85,8 @@ def depth_by_hand(board: Path, seconds: float) -> int:
     chain, deepest, end = [board], 0, time.monotonic() + seconds
     while (left := end - time.monotonic()) > 0:
         earlier, kept = SCRATCH / "earlier.rle", SCRATCH / f"chain{len(chain)}.rle"
-        if run([EFIL, "back", "-n", 2, "--threads", 2, "--time", min(left, seconds / 8), "--seed", SEEDS.getrandbits(32),
-                "--to", "rle", "-o", earlier, chain[-1]]).status:
+        if run([EFIL, "back", "-n", 2, "--threads", 2, "--time", min(left, seconds / 8),
+                "--seed", SEEDS.getrandbits(32), "--to", "rle", "-o", earlier, chain[-1]]).status:
             del chain[max(len(chain) - 2, 1):]
             continue
         deepest = max(deepest, len(chain) + 1)
