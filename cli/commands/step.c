@@ -1,6 +1,5 @@
 #include "commands/kaggle.h"
 
-#include "base/minmax.h"
 #include "os/os.h"
 
 #include <math.h>
@@ -97,7 +96,7 @@ static efil_status trace(context *run, efil_run *life, const efil_stats *start, 
         return EFIL_OK;
     efil_measurement samples[MOST_SAMPLES];
     for (int64_t count = FEWEST_SAMPLES; to_go >= stride;) {
-        count = efil_min(count, to_go / stride);
+        if (count > to_go / stride) count = to_go / stride;
         show_stage(run, left, (double)(count * stride));
         TRY(check_limits(run));
         double began = efil_os_now();
@@ -107,8 +106,8 @@ static efil_status trace(context *run, efil_run *life, const efil_stats *start, 
         generation += count * stride;
         to_go -= count * stride;
         *left = efil_int_of(to_go);
-        count =
-            quick ? efil_min(2 * count, (int64_t)MOST_SAMPLES) : efil_max(count / 2, (int64_t)FEWEST_SAMPLES);
+        if (quick && count < MOST_SAMPLES) count *= 2;
+        if (!quick && count > FEWEST_SAMPLES) count /= 2;
     }
     return EFIL_OK;
 }

@@ -80,7 +80,7 @@ static inline bool make_room(efil_recursion *own, int level, size_t count, bool 
             efil_hashlife_grow_partials(life, level));
 }
 
-static NOT_INLINE bool advance_blocks(efil_recursion *own, efil_batch batch) {
+static NOT_INLINE bool advance_blocks(efil_recursion *own, efil_node_batch batch) {
     const efil_hashlife *life = own->life;
     if (!make_room(own, EFIL_LEAF_LEVEL, batch.count, false)) return false;
     efil_quad blocks[BATCH];
@@ -145,8 +145,8 @@ static bool advance_parts_alone(efil_recursion *own, int level, size_t count, bo
                              : recall_futures(life, level - 1, count, false, frame);
     const uint32_t most = own->frames[level - 1]->batch;
     for (uint32_t first = 0; first < frame->unknown_count; first += most) {
-        efil_batch batch = {frame->unknown + first, frame->found + first,
-                            efil_min(frame->unknown_count - first, most), (int16_t)(level - 1), partial};
+        efil_node_batch batch = {frame->unknown + first, frame->found + first,
+                                 efil_min(frame->unknown_count - first, most), (int16_t)(level - 1), partial};
         if (!find_futures(own, batch) || (partial && !make_room(own, level - 1, 0, true))) return false;
         for (size_t i = 0; i < batch.count; i++)
             *efil_memo_of(life, level - 1, batch.nodes[i], partial) = batch.futures[i] + 1;
@@ -199,7 +199,7 @@ static bool advance_parts_in_team(efil_recursion *own, int level, size_t nodes, 
         waiting = recall_shared(memos, frame, 4 * i, 4, waiting);
         if (parts_each == 9) waiting = recall_shared(memos, frame, 4 * nodes + 5 * i, 5, waiting);
     }
-    efil_batch claims = {frame->unknown, frame->found, 0, (int16_t)(level - 1), partial};
+    efil_node_batch claims = {frame->unknown, frame->found, 0, (int16_t)(level - 1), partial};
     for (size_t i = 0; i < waiting; i++) {
         efil_node part = frame->parts[frame->waiting[i].part];
         uint32_t *memo = memo_at(memos, part), spare;
@@ -237,7 +237,7 @@ static inline bool advance_parts(efil_recursion *own, int level, size_t nodes, s
            efil_streams_join_futures(life, level, nodes * parts_each);
 }
 
-static NOT_INLINE bool find_nine_parts_among_streams(efil_recursion *own, efil_batch batch) {
+static NOT_INLINE bool find_nine_parts_among_streams(efil_recursion *own, efil_node_batch batch) {
     efil_node opened[BATCH];
     if (!efil_streams_open_children(own->life, batch, opened)) return false;
     find_nine_parts(own, batch.level, opened, batch.count, own->frames[batch.level]->parts);
@@ -246,7 +246,7 @@ static NOT_INLINE bool find_nine_parts_among_streams(efil_recursion *own, efil_b
 
 /* In a partial step a whole half comes before the lower bits, so that whole futures start at round times, and
  * recur. */
-static inline bool advance_branches(efil_recursion *own, efil_batch batch) {
+static inline bool advance_branches(efil_recursion *own, efil_node_batch batch) {
     efil_hashlife *life = own->life;
     const int level = batch.level;
     const size_t count = batch.count;
@@ -290,7 +290,7 @@ static inline bool deserves_team(const efil_hashlife *life, int level) {
            !efil_streams_reach(life, level);
 }
 
-bool EFIL_SIMD_NAME(efil_hashlife_find_futures)(efil_recursion *own, efil_batch batch) {
+bool EFIL_SIMD_NAME(efil_hashlife_find_futures)(efil_recursion *own, efil_node_batch batch) {
     efil_hashlife *life = own->life;
     efil_frame *frame = own->frames[batch.level];
     assert(batch.count <= frame->batch);

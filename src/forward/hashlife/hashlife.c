@@ -146,7 +146,7 @@ static efil_status reach_root(efil_hashlife *life) {
 static efil_status step_root(efil_hashlife *life) {
     efil_tree *tree = life->tree;
     efil_node future[EFIL_LOOKUP_GROUP];
-    efil_batch root = {&tree->root, future, 1, (int16_t)tree->level, true};
+    efil_node_batch root = {&tree->root, future, 1, (int16_t)tree->level, true};
     if (!EFIL_SIMD_PICK(efil_hashlife_find_futures, life->job->budget.simd)(&life->main, root))
         return efil_failure(life->job);
     tree->root = future[0];

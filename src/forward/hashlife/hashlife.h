@@ -104,16 +104,16 @@ static inline uint32_t *efil_memo_of(const efil_hashlife *life, int level, efil_
 }
 
 /* Nodes of one level, no more than its frames' batch, whose whole or partial futures are wanted. */
-typedef struct efil_batch {
+typedef struct efil_node_batch {
     const efil_node *nodes;
     efil_node *futures; /* with room for whole groups */
     uint32_t count;
     int16_t level;
     bool partial;
-} efil_batch;
+} efil_node_batch;
 
 /* Returns false if the job has failed or the team has broken up. */
-typedef bool efil_futures_function(efil_recursion *own, efil_batch batch);
+typedef bool efil_futures_function(efil_recursion *own, efil_node_batch batch);
 EFIL_SIMD_DECLARE(efil_futures_function, efil_hashlife_find_futures);
 
 /* Lists every node's children, and then every node's squares between them: north, west, middle, east and

@@ -86,7 +86,7 @@ bool efil_team_grow(efil_member *self, int level, bool partials) {
 
 /* ---- Gifts ---- */
 
-static bool find_and_record(efil_member *self, efil_batch batch) {
+static bool find_and_record(efil_member *self, efil_node_batch batch) {
     if (!self->team->find_futures(self->own, batch)) return false;
     for (uint32_t i = 0; i < batch.count; i++)
         __atomic_store_n(efil_memo_of(self->own->life, batch.level, batch.nodes[i], batch.partial),
@@ -95,7 +95,7 @@ static bool find_and_record(efil_member *self, efil_batch batch) {
 }
 
 /* Gives an idle member the last of the claims, which lie apart from the first. Returns how many. */
-static uint32_t give(efil_member *self, efil_batch claims) {
+static uint32_t give(efil_member *self, efil_node_batch claims) {
     efil_futures_team *team = self->team;
     const efil_frame *frame = self->own->frames[claims.level];
     uint32_t count = efil_min(claims.count / 2, frame->batch);
@@ -114,11 +114,11 @@ static uint32_t give(efil_member *self, efil_batch claims) {
     return 0;
 }
 
-bool efil_team_settle_claims(efil_member *self, efil_batch claims) {
+bool efil_team_settle_claims(efil_member *self, efil_node_batch claims) {
     while (claims.count) {
         for (uint32_t given = 1; given && atomic_load_explicit(&self->team->idle, memory_order_relaxed) > 0;)
             claims.count -= given = give(self, claims);
-        efil_batch batch = claims;
+        efil_node_batch batch = claims;
         batch.count = efil_min(claims.count, self->own->frames[claims.level]->batch);
         if (!find_and_record(self, batch)) return false;
         claims.nodes += batch.count;
@@ -127,7 +127,7 @@ bool efil_team_settle_claims(efil_member *self, efil_batch claims) {
     return true;
 }
 
-void efil_team_drop_claims(const efil_member *self, efil_batch claims) {
+void efil_team_drop_claims(const efil_member *self, efil_node_batch claims) {
     for (uint32_t i = 0; i < claims.count; i++)
         __atomic_compare_exchange_n(
             efil_memo_of(self->own->life, claims.level, claims.nodes[i], claims.partial),
@@ -137,7 +137,7 @@ void efil_team_drop_claims(const efil_member *self, efil_batch claims) {
 static bool take_gift(efil_member *self) {
     while (self->wants != GIVEN) continue;
     efil_node nodes[EFIL_HASHLIFE_BATCH], futures[EFIL_HASHLIFE_BATCH];
-    efil_batch claims = self->gift;
+    efil_node_batch claims = self->gift;
     claims.nodes = memcpy(nodes, self->gift_nodes, claims.count * sizeof *nodes);
     claims.futures = futures;
     atomic_store_explicit(&self->wants, BUSY, memory_order_relaxed);
@@ -237,7 +237,7 @@ static void take_counts(efil_recursion *main, efil_recursion *helper) {
     helper->found = helper->batches = helper->window.work = 0;
 }
 
-bool efil_team_find_futures(efil_hashlife *life, efil_batch batch) {
+bool efil_team_find_futures(efil_hashlife *life, efil_node_batch batch) {
     efil_sharing *sharing = &life->sharing;
     efil_job *job = life->job;
     double for_work = 1 + (double)life->main.frames[batch.level]->cost / (double)sharing->least_cost;

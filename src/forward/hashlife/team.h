@@ -15,7 +15,7 @@
 typedef struct efil_member {
     /* The highest level that it would take while it is idle, or a state from team.c. */
     alignas(64) atomic_int wants;
-    efil_batch gift;
+    efil_node_batch gift;
     efil_node gift_nodes[EFIL_HASHLIFE_BATCH];
 
     alignas(64) struct efil_futures_team *team;
@@ -32,13 +32,13 @@ typedef struct efil_futures_team {
     int size;
     efil_member *members;
     efil_futures_function *find_futures;
-    efil_batch batch;
+    efil_node_batch batch;
     bool finished;
     alignas(64) double judged_at, idle_when_judged;
 } efil_futures_team;
 
 /* Finds the batch's futures on several threads, or returns false: then the job may or may not have failed. */
-bool efil_team_find_futures(efil_hashlife *life, efil_batch batch);
+bool efil_team_find_futures(efil_hashlife *life, efil_node_batch batch);
 
 /* The rest are for members. Those that return a bool return false once the team has broken up. */
 
@@ -67,11 +67,11 @@ static inline bool efil_team_make_room(efil_member *self, int level, bool partia
 
 /* Finds the futures of claimed nodes, any number of them, or gives some away. Either way they go to the
  * memos. */
-bool efil_team_settle_claims(efil_member *self, efil_batch claims);
+bool efil_team_settle_claims(efil_member *self, efil_node_batch claims);
 /* Helps others until a claimed node has its future. */
 bool efil_team_await(efil_member *self, int level, efil_node node, bool partial);
 /* Clears the claims that are still open, after the team has broken up. */
-void efil_team_drop_claims(const efil_member *self, efil_batch claims);
+void efil_team_drop_claims(const efil_member *self, efil_node_batch claims);
 /* Now and then: whether the job goes on, and the team is still of use. */
 bool efil_team_check(efil_member *self);
 

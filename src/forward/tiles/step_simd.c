@@ -197,7 +197,7 @@ static void tally_in_lanes(const efil_tiles *plane, task tasks[WORDS], int count
             efil_transpose_words(population, population);
             efil_transpose_words(outline, outline);
             for (int i = 0; i < count; i++) {
-                efil_tally *tally = &plane->trace->tallies[tasks[i].tile - plane->tiles];
+                efil_tile_tally *tally = &plane->trace->tallies[tasks[i].tile - plane->tiles];
                 int own = tasks[i].awake.first / BAND + band;
                 grown += population[i] - efil_load(&tally->populations[own][done]);
                 efil_store(&tally->populations[own][done], population[i]);

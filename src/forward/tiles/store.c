@@ -52,7 +52,7 @@ static efil_status grow(efil_tiles *plane, efil_job *job) {
     plane->was_awake = resized(plane->was_awake, capacity, sizeof *plane->was_awake, job);
     plane->changes = resized(plane->changes, capacity, sizeof *plane->changes, job);
     if (plane->trace)
-        plane->trace->tallies = resized(plane->trace->tallies, capacity, sizeof(efil_tally), job);
+        plane->trace->tallies = resized(plane->trace->tallies, capacity, sizeof(efil_tile_tally), job);
     EFIL_TRY(efil_check(job));
     plane->capacity = (uint32_t)capacity;
     if (!plane->count) plane->count = 1;
@@ -66,7 +66,7 @@ uint32_t efil_tiles_make(efil_tiles *plane, int64_t x, int64_t y, efil_job *job)
     index = plane->count++;
     plane->tiles[index] = (efil_tile){.x = x, .y = y};
     plane->awake_rows[index] = 0;
-    if (plane->trace) plane->trace->tallies[index] = (efil_tally){0};
+    if (plane->trace) plane->trace->tallies[index] = (efil_tile_tally){0};
     enter(plane, index);
     link_to_neighbours(plane, index);
     return index;
@@ -83,13 +83,13 @@ efil_change efil_tiles_occupied(const efil_tiles *plane, uint32_t tile) {
 
 /* A tile that is empty between steps may hold an oscillator's sparks within them. */
 static bool is_of_use(const efil_tiles *plane, uint32_t index) {
-    static const efil_tally EMPTY;
+    static const efil_tile_tally EMPTY;
     return plane->awake_rows[index] || efil_tiles_occupied(plane, index).columns ||
            (plane->trace && memcmp(&plane->trace->tallies[index], &EMPTY, sizeof EMPTY) != 0);
 }
 
 void efil_tiles_sweep(efil_tiles *plane) {
-    efil_trace *trace = plane->trace;
+    efil_tiles_trace *trace = plane->trace;
     if (trace) efil_tiles_forget_rim(trace, trace->inner);
     uint32_t *renumbered = plane->was_awake, kept = 1;
     renumbered[0] = 0;

@@ -57,7 +57,7 @@ static efil_status set_stride(efil_tiles *plane, int stride, efil_job *job) {
     for (uint32_t index = 1; index < count; index++) {
         memset(plane->tiles[index].rows[!plane->present], 0, sizeof plane->tiles[index].rows[0]);
         plane->awake_rows[index] = 0;
-        if (plane->trace) plane->trace->tallies[index] = (efil_tally){0};
+        if (plane->trace) plane->trace->tallies[index] = (efil_tile_tally){0};
     }
     for (int i = 0; i < MARGIN && plane->trace; i++) plane->trace->populations[i] = 0;
     for (uint32_t index = 1; index < count; index++)

@@ -45,18 +45,18 @@ enum { EFIL_TALLY_ROWS = 8, EFIL_TALLY_BANDS = EFIL_TILE_SIDE / EFIL_TALLY_ROWS 
 
 /* What each band of a tile's rows held in each generation of the last step. It holds while the band sleeps.
  */
-typedef struct efil_tally {
+typedef struct efil_tile_tally {
     uint64_t populations[EFIL_TALLY_BANDS][EFIL_TILE_MARGIN];
     /* A bit for each live column, and in the lowest byte one for each live row. */
     uint64_t outlines[EFIL_TALLY_BANDS][EFIL_TILE_MARGIN];
-} efil_tally;
+} efil_tile_tally;
 
 /* Past this, tallying every generation costs more than changing the length of step twice for each sample. */
 enum { EFIL_LONGEST_TALLIED_STRIDE = 64 };
 
 /* What a plane keeps while every generation is measured. */
-typedef struct efil_trace {
-    efil_tally *tallies;                        /* by tile */
+typedef struct efil_tiles_trace {
+    efil_tile_tally *tallies;                   /* by tile */
     atomic_llong populations[EFIL_TILE_MARGIN]; /* their sums */
 
     /* While the live cells' box holds `inner`, only the tiles that reach outside it, the rim, decide the box.
@@ -69,7 +69,7 @@ typedef struct efil_trace {
 
     efil_measurement *next;
     uint64_t every, since_sample; /* in generations */
-} efil_trace;
+} efil_tiles_trace;
 
 typedef struct efil_tiles {
     efil_tile *tiles;
@@ -83,9 +83,9 @@ typedef struct efil_tiles {
     int stride;        /* the generations in the last step: sleep holds only for steps of that length */
     int64_t left, top; /* of tile (0, 0) */
     efil_circuit circuit;
-    efil_novelty *novelty; /* may be NULL; not the plane's own */
-    efil_trace *trace;     /* may be NULL */
-    double work;           /* what the steps have cost so far, in about nanoseconds */
+    efil_novelty *novelty;   /* may be NULL; not the plane's own */
+    efil_tiles_trace *trace; /* may be NULL */
+    double work;             /* what the steps have cost so far, in about nanoseconds */
 } efil_tiles;
 
 /* Every other step, as HashLife looks at every 16th generation. */
@@ -103,7 +103,7 @@ efil_status efil_tiles_begin_trace(efil_tiles *plane, efil_job *job);
 void efil_tiles_end_trace(efil_tiles *plane, efil_job *job);
 /* Writes the samples that fall within the last step. */
 efil_status efil_tiles_take_samples(efil_tiles *plane, efil_job *job);
-void efil_tiles_forget_rim(efil_trace *trace, efil_rect inner);
+void efil_tiles_forget_rim(efil_tiles_trace *trace, efil_rect inner);
 
 /* How many threads are worth using on that many awake tiles. */
 int efil_tiles_threads(double awake, const efil_job *job);

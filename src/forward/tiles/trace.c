@@ -15,7 +15,7 @@ efil_status efil_tiles_begin_trace(efil_tiles *plane, efil_job *job) {
     if (plane->trace) return EFIL_OK;
     plane->trace = efil_alloc(job, 1, sizeof *plane->trace);
     if (!plane->trace) return efil_failure(job);
-    plane->trace->tallies = efil_alloc(job, plane->capacity, sizeof(efil_tally));
+    plane->trace->tallies = efil_alloc(job, plane->capacity, sizeof(efil_tile_tally));
     plane->stride = 0;
     return efil_job_status(job);
 }
@@ -33,7 +33,7 @@ typedef struct edges {
 } edges;
 
 static void widen_to_tile(const efil_tiles *plane, uint32_t index, edges boxes[MARGIN]) {
-    const efil_tally *tally = &plane->trace->tallies[index];
+    const efil_tile_tally *tally = &plane->trace->tallies[index];
     uint64_t columns[MARGIN] = {0}, rows[MARGIN] = {0};
     for (int band = 0; band < EFIL_TALLY_BANDS; band++)
 #pragma GCC unroll 8
@@ -53,7 +53,7 @@ static void widen_to_tile(const efil_tiles *plane, uint32_t index, edges boxes[M
 
 /* Puts on the rim those of the tiles made since the last call that are not within `inner`. */
 static efil_status extend_rim(efil_tiles *plane, efil_job *job) {
-    efil_trace *trace = plane->trace;
+    efil_tiles_trace *trace = plane->trace;
     for (; trace->sorted < plane->count; trace->sorted++) {
         const efil_tile *tile = &plane->tiles[trace->sorted];
         if (efil_rect_holds(trace->inner, (efil_rect){tile->x * SIDE, tile->y * SIDE, SIDE, SIDE})) continue;
@@ -79,14 +79,14 @@ static efil_rect measure_rim(const efil_tiles *plane, efil_rect boxes[MARGIN]) {
     return common;
 }
 
-void efil_tiles_forget_rim(efil_trace *trace, efil_rect inner) {
+void efil_tiles_forget_rim(efil_tiles_trace *trace, efil_rect inner) {
     trace->inner = inner.width > 0 && inner.height > 0 ? inner : (efil_rect){0};
     trace->rim_count = trace->sorted = 0;
     trace->looks = 0;
 }
 
 efil_status efil_tiles_take_samples(efil_tiles *plane, efil_job *job) {
-    efil_trace *trace = plane->trace;
+    efil_tiles_trace *trace = plane->trace;
     efil_rect boxes[MARGIN];
     EFIL_TRY(extend_rim(plane, job));
     efil_rect common = measure_rim(plane, boxes);

@@ -27,11 +27,11 @@ typedef struct efil_lanes {
     uint64_t has_overlays, unused[3];
 } efil_lanes;
 
-typedef struct efil_split {
+typedef struct efil_stream_split {
     uint64_t backward_lanes;
     efil_node whole, forward, backward;
     uint16_t level, axis;
-} efil_split;
+} efil_stream_split;
 
 /* Recent splits. They matter for periodic streams, whose squares recur. */
 enum { EFIL_KEPT_SPLITS = 1 << 12 };
@@ -41,7 +41,7 @@ typedef struct efil_stream_memos {
     efil_layer distinct_lanes;
     efil_node_words lanes[EFIL_TREE_MAX_LEVEL + 1];  /* by node, a number in that layer plus 1 */
     efil_node_words merged[EFIL_TREE_MAX_LEVEL + 1]; /* by node, an equal one without overlays plus 1 */
-    efil_split splits[EFIL_KEPT_SPLITS];
+    efil_stream_split splits[EFIL_KEPT_SPLITS];
 } efil_stream_memos;
 
 static inline unsigned efil_lane_of(int axis, unsigned x, unsigned y) {

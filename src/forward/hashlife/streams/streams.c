@@ -51,7 +51,7 @@ void efil_streams_forget(efil_hashlife *life) {
 
 /* ---- Splitting ---- */
 
-static void split_block(efil_hashlife *life, efil_split *split) {
+static void split_block(efil_hashlife *life, efil_stream_split *split) {
     uint64_t forward[EFIL_BLOCK_SIDE], backward[EFIL_BLOCK_SIDE] = {0};
     efil_tree_read_block(life->tree, split->whole, forward);
     for (unsigned y = 0; y < EFIL_BLOCK_SIDE; y++) {
@@ -65,18 +65,18 @@ static void split_block(efil_hashlife *life, efil_split *split) {
     split->backward = efil_streams_block(life, backward);
 }
 
-static efil_split split_by_lanes(efil_hashlife *life, efil_split split);
+static efil_stream_split split_by_lanes(efil_hashlife *life, efil_stream_split split);
 
-static void split_children(efil_hashlife *life, efil_split *split) {
+static void split_children(efil_hashlife *life, efil_stream_split *split) {
     const int level = split->level;
     efil_quad forward = efil_quad_of(life, level, split->whole), backward;
     for (unsigned corner = 0; corner < 4; corner++) {
         unsigned turn = efil_part_turn(split->axis, level, corner % 2 * 2, corner / 2 * 2);
-        efil_split child = split_by_lanes(
-            life, (efil_split){.backward_lanes = efil_rotate_lanes(split->backward_lanes, 64 - turn),
-                               .whole = forward.child[corner],
-                               .level = (uint16_t)(level - 1),
-                               .axis = split->axis});
+        efil_stream_split child = split_by_lanes(
+            life, (efil_stream_split){.backward_lanes = efil_rotate_lanes(split->backward_lanes, 64 - turn),
+                                      .whole = forward.child[corner],
+                                      .level = (uint16_t)(level - 1),
+                                      .axis = split->axis});
         forward.child[corner] = child.forward;
         backward.child[corner] = child.backward;
     }
@@ -89,7 +89,7 @@ static void split_children(efil_hashlife *life, efil_split *split) {
 }
 
 /* Fills in two nodes, which between them have the cells of the whole. */
-static efil_split split_by_lanes(efil_hashlife *life, efil_split split) {
+static efil_stream_split split_by_lanes(efil_hashlife *life, efil_stream_split split) {
     if (!split.whole || efil_job_status(life->job) != EFIL_OK) return split;
     const efil_quad quad = efil_quad_of(life, split.level, split.whole);
     if (efil_is_overlay(quad.child)) {
@@ -103,7 +103,7 @@ static efil_split split_by_lanes(efil_hashlife *life, efil_split split) {
         *(used & split.backward_lanes ? &split.backward : &split.forward) = split.whole;
         return split;
     }
-    efil_split *kept =
+    efil_stream_split *kept =
         &life->streams.memos
              ->splits[efil_quad_hash((efil_quad){{split.whole, split.level}}) % EFIL_KEPT_SPLITS];
     if (kept->whole == split.whole && kept->level == split.level && kept->axis == split.axis &&
@@ -128,7 +128,7 @@ static uint64_t backward_lanes_of(efil_axis_lanes lanes) {
 }
 
 /* Whether the two are sure never to touch. Nothing else here needs to be more than a good guess. */
-static bool keep_apart(efil_hashlife *life, const efil_split *split) {
+static bool keep_apart(efil_hashlife *life, const efil_stream_split *split) {
     const efil_lanes *lanes = efil_lanes_of(life, split->level, split->forward);
     if (!lanes || lanes->has_overlays || lanes->axes[split->axis].not_forward) return false;
     const uint64_t forward_lanes = lanes->axes[split->axis].used;
@@ -137,15 +137,15 @@ static bool keep_apart(efil_hashlife *life, const efil_split *split) {
            !(lanes->axes[split->axis].used & widened(forward_lanes));
 }
 
-static bool find_streams(efil_hashlife *life, int level, efil_node node, efil_split *split) {
+static bool find_streams(efil_hashlife *life, int level, efil_node node, efil_stream_split *split) {
     const efil_lanes *lanes = efil_lanes_of(life, level, node);
     life->streams.squares++;
     for (uint16_t axis = 0; axis < EFIL_AXES && lanes; axis++) {
         uint64_t backward = backward_lanes_of(lanes->axes[axis]);
         if (!backward) continue;
         *split = split_by_lanes(
-            life,
-            (efil_split){.backward_lanes = backward, .whole = node, .level = (uint16_t)level, .axis = axis});
+            life, (efil_stream_split){
+                      .backward_lanes = backward, .whole = node, .level = (uint16_t)level, .axis = axis});
         bool apart = keep_apart(life, split);
         life->streams.splits += apart;
         life->streams.spared += apart ? ldexp(1, 2 * efil_min(level - life->streams.merged_level, 30)) : 0;
@@ -163,7 +163,7 @@ static efil_node open_node(efil_hashlife *life, int level, efil_node node) {
 
 static bool goes_on(const efil_hashlife *life) { return efil_job_status(life->job) == EFIL_OK; }
 
-bool efil_streams_open_children(efil_hashlife *life, efil_batch batch, efil_node *opened) {
+bool efil_streams_open_children(efil_hashlife *life, efil_node_batch batch, efil_node *opened) {
     if (life->streams.cramped && efil_hashlife_collect(life) != EFIL_OK) return false;
     for (size_t i = 0; i < batch.count; i++) {
         efil_quad quad = efil_quad_of(life, batch.level, batch.nodes[i]), open;
@@ -191,7 +191,7 @@ bool efil_streams_split_parts(efil_hashlife *life, int level, size_t *count, boo
     if (!have_memos(life) || (partial && !cover_partials(life, level - 1))) return false;
     const size_t whole_count = *count;
     for (size_t i = 0; i < whole_count && *count < 9 * (size_t)frame->batch; i++) {
-        efil_split split;
+        efil_stream_split split;
         if (*efil_memo_of(life, level - 1, frame->parts[i], partial) ||
             !find_streams(life, level - 1, frame->parts[i], &split))
             continue;
@@ -268,10 +268,10 @@ void efil_streams_review(efil_hashlife *life) {
     count_afresh(streams);
 }
 
-bool efil_streams_sample(efil_hashlife *life, efil_batch batch) {
+bool efil_streams_sample(efil_hashlife *life, efil_node_batch batch) {
     efil_streams *streams = &life->streams;
     if (!have_memos(life)) return false;
-    efil_split split;
+    efil_stream_split split;
     for (size_t i = 0; i < batch.count && streams->squares < SAMPLE_SIZE; i++)
         find_streams(life, batch.level, batch.nodes[i], &split);
     if (streams->splits *

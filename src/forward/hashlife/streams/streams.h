@@ -32,7 +32,7 @@ static inline bool efil_streams_reach(const efil_hashlife *life, int level) {
 
 /* Equal nodes none of whose children is an overlay. It may first collect garbage, and it leaves room for
  * their parts. */
-bool efil_streams_open_children(efil_hashlife *life, efil_batch batch, efil_node *opened);
+bool efil_streams_open_children(efil_hashlife *life, efil_node_batch batch, efil_node *opened);
 /* Makes each of a frame's first `count` futures, which are of `level`, an equal node that is no overlay. */
 bool efil_streams_open_futures(efil_hashlife *life, int level, efil_node *futures, size_t count);
 /* Splits those of the frame's `count` parts that it can, adding their second streams as further parts. */
@@ -47,7 +47,7 @@ void efil_streams_turn_on(efil_hashlife *life, int merged_level);
 /* Now and then, on the main thread: chooses a level to sample, if it is time to. */
 void efil_streams_review(efil_hashlife *life);
 /* Takes a batch of that level as a sample, which may turn streams on. */
-bool efil_streams_sample(efil_hashlife *life, efil_batch batch);
+bool efil_streams_sample(efil_hashlife *life, efil_node_batch batch);
 
 /* Drops all that is known by the nodes' numbers. */
 void efil_streams_forget(efil_hashlife *life);
