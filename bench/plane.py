@@ -1,4 +1,6 @@
-"""The endless plane beside bgolly: whole process, one core, the same number of generations."""
+"""The endless plane beside bgolly and lifelib: whole process, one core, the same number of generations."""
+import importlib.util
+import sys
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -13,7 +15,7 @@ ENGINES = ("dense", "tiles", "hashlife")
 class Case:
     name: str
     generations: int
-    rivals: tuple[str, ...] = ("HashLife",)  # those of bgolly's algorithms that come near to winning
+    rivals: tuple[str, ...] = ("HashLife",)  # those of the peer's algorithms that come near to winning
 
 
 BOTH = ("QuickLife", "HashLife")
@@ -110,12 +112,80 @@ def choice() -> None:
                detail=f"{winner} is best" if winner != "auto" else "at most: no forced engine comes near")
 
 
+LAYERS = {"HashLife": 1, "StreamLife": -1}  # how lifelib is told the algorithm
+
+# Prints the seconds and the population. Importing lifelib and compiling its rule are not counted.
+LIFELIB = """
+import sys, time, lifelib
+tree = lifelib.load_rules("b3s23").lifetree(n_layers=int(sys.argv[1]), memory=3000)
+start = time.perf_counter()
+population = tree.load(sys.argv[2])[int(sys.argv[3])].population
+print(time.perf_counter() - start, population)
+"""
+
+# Runs that take lifelib seconds. The first four have been used in profiling, and the rest have not.
+LONG = (
+    Case("linear-propagator-p237228340", 2**26, ("StreamLife",)),
+    Case("loafer-gun-p8388608-linear", 2**23, ("StreamLife",)),
+    Case("logarithmic-width", 2**25),
+    Case("gotts-dots", 2**33),
+    Case("wedge-grow", 2**30),
+    Case("puzzle", 2**22),
+    Case("totalperiodic", 2**20),
+    Case("broken-lines", 2**21),
+    Case("nick-gotts-2", 2**21),
+    Case("metapixel-parity64", 2**21),
+    Case("twinprimes", 2**19),
+    Case("switch-engine-ping-pong", 2**25),
+    Case("soup-1024", 2**13),
+)
+
+# Runs that take HashLife a second or more.
+SHARED = (
+    Case("soup-2048", 2**13),
+    Case("demonoid-c512-hashlife-friendly", 2**21),
+    Case("unlimited-novelty", 2**20),
+    Case("metapixel-p216-gun", 2**26),
+    Case("jagged", 2**23),
+    Case("metacatacryst", 2**32),
+)
+
+
+def lifelib() -> None:
+    """auto with AVX2 against the better algorithm of PyPI's python-lifelib, if this Python has that"""
+    if not importlib.util.find_spec("lifelib"):
+        return
+    ratios = []
+    for case in LONG:
+        ours = best([*efil(case), "--simd", "avx2"], runs=1)
+        times = {}
+        for algorithm in case.rivals:
+            peer = best([sys.executable, "-c", LIFELIB, LAYERS[algorithm], path_of(case.name), case.generations], runs=1)
+            seconds, population = peer.output.split()[-2:]
+            assert population == ours.output.split()[-1].split(",")[1]
+            times[algorithm] = float(seconds)
+        winner = min(times, key=times.__getitem__)
+        ratios.append(times[winner] / ours.seconds)
+        report(case.name, ratios[-1], at_least=3, detail=f"{ours.seconds:.2f} s against {times[winner]:.1f} s of {winner}")
+    report("geometric mean", geometric_mean(ratios))
+
+
 def threads() -> None:
-    """the tiled engine on two threads against one"""
-    case = Case("soup-4096", 2**11)
-    one, two = (best(efil(case, "tiles", count)).seconds for count in (1, 2))
-    report(case.name, one / two, detail=f"{two:.2f} s against {one:.2f} s")
+    """two threads against one"""
+    for engine, case in ("tiles", Case("soup-4096", 2**11)), *(("hashlife", case) for case in SHARED):
+        one, two = (best(efil(case, engine, count)).seconds for count in (1, 2))
+        report(f"{engine}, {case.name}", one / two, at_least=1.7 if engine == "hashlife" else None,
+               detail=f"{two:.2f} s against {one:.2f} s")
+
+
+def stages() -> None:
+    """a run with --every over the same run in one piece"""
+    for case, stride in ((Case("soup-256", 4000), 1), (Case("soup-2048", 1000), 1), (Case("lidka-predecessor", 30000), 1),
+                         (Case("lidka-predecessor", 30000), 100), (Case("mosquito5", 2**20), 2**14),
+                         (Case("2c5-spaceship-gun-p416", 2**20), 2**14), (Case("jagged", 2**20), 2**14)):
+        whole, staged = best(efil(case)).seconds, best([*efil(case), "--every", stride]).seconds
+        report(f"{case.name}, --every {stride}", staged / whole, at_most=2, detail=f"{staged:.3f} s against {whole:.3f} s")
 
 
 if __name__ == "__main__":
-    main(speed, memory, choice, threads)
+    main(speed, lifelib, memory, choice, threads, stages)

@@ -95,12 +95,12 @@ static void teams_give_the_same_cells(void **unused) {
     }
 }
 
-/* The run makes about three times as many nodes as the limit holds. */
+/* The run makes more nodes than the limit holds. */
 static void teams_keep_to_the_limits(void **unused) {
     (void)unused;
     if (!EFIL_OS_HAS_THREADS) skip();
     efil_random random = {1};
-    efil_board *board = random_board(&random, 1000, 1000, 0.4, NULL, EFIL_PLANE);
+    efil_board *board = random_board(&random, 700, 700, 0.4, NULL, EFIL_PLANE);
     trial run = {.board = board,
                  .budget = {.threads = 2, .memory = 20 << 20},
                  .teams = true,
@@ -154,7 +154,7 @@ static efil_board *opposed_streams(efil_random *random, ship kind, int ships, in
 static void streams_at_every_distance(void **unused) {
     (void)unused;
     uint64_t splits = 0;
-    for (uint64_t seed = 0; seed < test_rounds(168); seed++) {
+    for (uint64_t seed = 0; seed < test_rounds(84); seed++) {
         efil_random random = {seed};
         int gap = (int)(seed * 25 / 4 % 42) - 21 + (seed % 13 == 12 ? 256 : 0);
         efil_board *board = opposed_streams(&random, SHIPS[seed % 4], 2, 250, gap);

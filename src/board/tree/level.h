@@ -143,7 +143,7 @@ efil_layer_intern(efil_layer *layer, const void *key, size_t key_size, size_t it
 }
 
 /* Threads that share a layer each take this many numbers at a time, so that they seldom write to one line. */
-enum { EFIL_NUMBERS_AT_ONCE = 128 };
+enum { EFIL_NUMBERS_AT_ONCE = 256 };
 
 /* Those that a thread has not used yet. */
 typedef struct efil_numbers {

@@ -32,6 +32,9 @@ typedef struct efil_frame {
     efil_wait waiting[];
 } efil_frame;
 
+/* More follow more sequences of nodes, and take more of the cache. */
+enum { EFIL_READ_AHEAD_SLOTS = 1 << 11 };
+
 /* What one thread needs to find futures. */
 typedef struct efil_recursion {
     efil_window window;
@@ -39,7 +42,8 @@ typedef struct efil_recursion {
     struct efil_member *member; /* NULL but in a team */
     efil_frame **frames;        /* by level, from a leaf's to below `frame_count` */
     int frame_count;
-    uint64_t found, batches; /* how many futures it has computed, in how many batches */
+    uint64_t found, batches;                    /* how many futures it has computed, in how many batches */
+    uint32_t read_ahead[EFIL_READ_AHEAD_SLOTS]; /* see lookup_simd.c */
 } efil_recursion;
 
 /* A word for each node of one level. */

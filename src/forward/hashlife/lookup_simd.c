@@ -92,6 +92,48 @@ EFIL_INLINE uint64_t check_group(const efil_layer *layer, const efil_quad *quads
 
 #endif
 
+/* A run that repeats itself meets old nodes in about the order in which it made them. Small batches have too
+ * few cache misses to overlap, so they fetch the next nodes, and then those nodes' buckets, ahead of need.
+ * A table has a word for each recent group of consecutive nodes: its key, plus 1 once it has been met. */
+enum { LARGEST_SMALL_BATCH = 32 }; /* past this, the table costs more than it saves */
+
+EFIL_INLINE uint32_t *word_of_group(efil_recursion *own, uint32_t key) {
+    return &own->read_ahead[key / 2 % EFIL_READ_AHEAD_SLOTS];
+}
+
+static void fetch_after(efil_recursion *own, const efil_layer *layer, uint32_t key, efil_node node) {
+    uint32_t *word = word_of_group(own, key), *next_word = word_of_group(own, key + 2);
+    const bool expected = *word == key;
+    *word = key + 1;
+    const efil_node first = node / GROUP * GROUP + GROUP;
+    if (first + 2 * GROUP > layer->count || *next_word == key + 3) return;
+    *next_word = key + 2;
+    const efil_branch *next = layer->branches + first;
+    for (size_t byte = 0; byte < 2 * GROUP * sizeof *next; byte += 64)
+        __builtin_prefetch((const char *)next + byte);
+    if (!expected) return;
+    efil_quad quads[GROUP];
+    uint32_t homes[GROUP], tags[GROUP];
+    for (int i = 0; i < GROUP; i++) quads[i] = next[i].quad;
+    place_group(layer, quads, homes, tags);
+    for (int i = 0; i < GROUP; i++) __builtin_prefetch(layer->slots + homes[i]);
+}
+
+EFIL_INLINE void read_ahead(efil_recursion *own, int level, const efil_layer *layer, const efil_node *nodes,
+                            size_t count) {
+    const uint32_t first_key = (uint32_t)level * 0x9E3779B2;
+    uint64_t unmet = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t key = first_key + nodes[i] / GROUP * 2;
+        unmet |= (uint64_t)(*word_of_group(own, key) != key + 1) << i;
+    }
+    for (; unmet; unmet &= unmet - 1) {
+        efil_node node = nodes[__builtin_ctzll(unmet)];
+        uint32_t key = first_key + node / GROUP * 2;
+        if (*word_of_group(own, key) != key + 1) fetch_after(own, layer, key, node);
+    }
+}
+
 void EFIL_SIMD_NAME(efil_hashlife_look_up)(efil_recursion *own, int level, const efil_quad *quads,
                                            size_t count, efil_node *nodes) {
     efil_layer *layer = &own->life->tree->layers[level];
@@ -115,6 +157,7 @@ void EFIL_SIMD_NAME(efil_hashlife_look_up)(efil_recursion *own, int level, const
             __builtin_prefetch(&table.branches[nodes[first + i]].quad);
             __builtin_prefetch(&table.branches[nodes[first + i]].memo);
         }
+    if (count <= LARGEST_SMALL_BATCH && !numbers) read_ahead(own, level, &table, nodes, count);
     for (size_t first = 0; first < count; first += 64) {
         size_t some = count - first < 64 ? count - first : 64;
         uint64_t wrong = 0;
