@@ -131,7 +131,7 @@ LONG = (
     Case("gotts-dots", 2**33),
     Case("wedge-grow", 2**30),
     Case("puzzle", 2**22),
-    Case("totalperiodic", 2**20),
+    Case("totalperiodic", 2**20, ("HashLife", "StreamLife")),
     Case("broken-lines", 2**21),
     Case("nick-gotts-2", 2**21),
     Case("metapixel-parity64", 2**21),
@@ -142,7 +142,7 @@ LONG = (
 
 # Runs that take HashLife a second or more.
 SHARED = (
-    Case("soup-2048", 2**13),
+    Case("soup-4096", 2**13),
     Case("demonoid-c512-hashlife-friendly", 2**21),
     Case("unlimited-novelty", 2**20),
     Case("metapixel-p216-gun", 2**26),
