@@ -3,11 +3,8 @@
 import csv
 import sys
 
-from grids import logic_limit
 from harness import EFIL, SHARED, geometric_mean, main, report, run
 
-# The logic limit, in cells a second, of the core on which the peers were timed.
-PEERS_LIMIT = 910e9
 # Rows that a peer answers sooner than this mostly time the start of a process.
 SHORTEST = 0.2
 OPTIONS = ("size", "width", "period", "move", "symmetry", "max population", "rule")
@@ -29,10 +26,8 @@ def compare(table: str) -> None:
         if peer >= SHORTEST:
             ratios.append(peer / timing.seconds)
         report(" ".join(given.values()), timing.seconds, "s", detail=f"{row['answer']}; best peer {peer:.2f} s")
-    scale = PEERS_LIMIT / logic_limit()
-    for name, ratio, target in ("geometric mean", geometric_mean(ratios), 2), ("worst row", min(ratios), 0.5):
-        report(f"{name}, scaled by {scale:.2f} to this core", ratio * scale, at_least=target,
-               detail=f"{ratio:.2f}x unscaled")
+    report("geometric mean", geometric_mean(ratios), at_least=2)
+    report("worst row", min(ratios), at_least=0.5)
 
 
 def boxes() -> None:
