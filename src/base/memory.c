@@ -48,7 +48,7 @@ efil_status efil_charge(efil_job *job, long long bytes) {
         long long used = owner->used;
         if ((used <= ALWAYS_AVAILABLE && !owner->budget.memory) || used <= limit_of(owner)) continue;
         account(job, -bytes);
-        return efil_fail(job, EFIL_OUT_OF_MEMORY, "the memory limit of %.4g MiB came first",
+        return efil_fail(job, EFIL_OUT_OF_MEMORY, "the memory limit of %.6g MiB came first",
                          (double)limit_of(owner) / (1 << 20));
     }
     return EFIL_OK;
