@@ -179,7 +179,7 @@ static void long_streams_pass_and_hit_a_block(void **unused) {
         efil_board *board = opposed_streams(&random, kind, 12, 1500, 40);
         put(board, "**/**", 7000 * kind.dx, 7000 * kind.dy + 1, 1);
         trial run = {.board = board,
-                     .budget.memory = seed % 3 ? 0 : 1400 << 10,
+                     .budget.memory = seed % 3 ? 0 : 1600 << 10,
                      .merged_level = 6 + (int)(seed * 5 % 6),
                      .generations = 12000 + (int64_t)efil_random_below(&random, 4000),
                      .calls = 3};

@@ -234,7 +234,7 @@ static inline bool advance_parts(efil_recursion *own, int level, size_t nodes, s
     if (!efil_streams_reach(life, level)) return advance_parts_alone(own, level, count, partial);
     return efil_streams_split_parts(life, level, &count, partial) &&
            advance_parts_alone(own, level, count, partial) &&
-           efil_streams_join_futures(life, level, nodes * parts_each);
+           efil_streams_join_futures(life, level, nodes * parts_each, partial);
 }
 
 static NOT_INLINE bool find_nine_parts_among_streams(efil_recursion *own, efil_node_batch batch) {

@@ -109,14 +109,15 @@ static efil_frame *new_frame(const efil_hashlife *life, int level) {
     size_t batch = level <= HIGHEST_BUSY_LEVEL ? life->batch : SMALL_BATCH;
     size_t room = level > EFIL_BLOCK_LEVEL ? 9 * batch : 0;
     efil_frame *frame = efil_alloc(
-        life->job, 1, sizeof *frame + room * (sizeof(efil_wait) + sizeof(uint16_t) + 4 * sizeof(efil_node)));
+        life->job, 1, sizeof *frame + room * (sizeof(efil_wait) + sizeof(uint16_t) + 5 * sizeof(efil_node)));
     if (!frame) return NULL;
     frame->batch = (uint32_t)batch;
     frame->parts = (efil_node *)(frame->waiting + room);
     frame->futures = frame->parts + room;
     frame->unknown = frame->futures + room;
     frame->found = frame->unknown + room;
-    frame->split_from = (uint16_t *)(frame->found + room);
+    frame->wholes = frame->found + room;
+    frame->split_from = (uint16_t *)(frame->wholes + room);
     return frame;
 }
 

@@ -21,14 +21,16 @@ typedef struct efil_wait {
  * collector can find and renumber it. Each array has room for nine times the batch. */
 typedef struct efil_frame {
     uint32_t batch, future_count, unknown_count;
-    efil_numbers numbers; /* for new nodes of this level, in a team */
-    uint64_t cost, count; /* the futures of all levels that the last batch took, and its size */
-    uint64_t lately;      /* futures of this level since streams were last looked for */
-    uint16_t *split_from; /* for a part that is the second stream of another, that other */
-    efil_node *parts;     /* of the level below; these are not held */
-    efil_node *futures;   /* theirs */
-    efil_node *unknown;   /* the distinct parts whose futures have to be found */
-    efil_node *found;     /* those futures */
+    efil_numbers numbers;  /* for new nodes of this level, in a team */
+    uint64_t cost, count;  /* the futures of all levels that the last batch took, and its size */
+    uint64_t lately;       /* futures of this level since streams were last looked for */
+    uint64_t renumberings; /* when its parts were split */
+    uint16_t *split_from;  /* for a part that is the second stream of another, that other */
+    efil_node *wholes;     /* and what that other was before; these are not held */
+    efil_node *parts;      /* of the level below; these are not held */
+    efil_node *futures;    /* theirs */
+    efil_node *unknown;    /* the distinct parts whose futures have to be found */
+    efil_node *found;      /* those futures */
     efil_wait waiting[];
 } efil_frame;
 
@@ -68,6 +70,7 @@ typedef struct efil_streams {
     bool on;
     int merged_level;                /* the highest that has no overlays */
     bool cramped;                    /* garbage must be collected as soon as it can be */
+    uint64_t renumberings;           /* how often garbage has been collected */
     size_t reserve;                  /* memory that is kept for the time until then */
     struct efil_stream_memos *memos; /* may be NULL */
     uint64_t squares, splits;        /* tried, and split, since that was last judged */

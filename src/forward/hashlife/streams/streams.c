@@ -11,15 +11,11 @@
 enum { GROWTH_PER_REVIEW = 4, SAMPLES_SHARE = 16 };
 /* Streams come on if one in so many of the sampled squares splits, and go off if they spare less than a
  * future for each so many squares that they try. */
-enum {
-    SAMPLE_SIZE = 128,
-    SQUARES_PER_HIGH_SPLIT = 8,
-    SQUARES_PER_LOW_SPLIT = 2,
-    SQUARES_PER_SPARED_OFF = 8,
-    SQUARES_TO_JUDGE = 1 << 12
-};
-/* In futures. Low levels are often busy with streams only until those of their squares have all been met. */
-enum { FIRST_LOW_SAMPLE = 1 << 20 };
+enum { SAMPLE_SIZE = 128, SQUARES_PER_SPLIT_ON = 8, SQUARES_PER_SPARED_OFF = 8, SQUARES_TO_JUDGE = 1 << 12 };
+/* A higher merged level leaves more ships to meet in merged squares; a lower one splits more squares that
+ * would have recurred, and slows more of the work round the streams. While a level below the lowest sampled
+ * is the busiest, splitting may cost more than it saves. */
+enum { LOWEST_SAMPLED_LEVEL = 12, MERGED_LEVEL = 13 };
 /* Streams keep back one part in this many of the memory, and need this much to start with. */
 enum { RESERVE_SHARE = 4, LEAST_MEMORY = 2 << 20 };
 
@@ -38,6 +34,7 @@ static bool have_memos(efil_hashlife *life) {
 void efil_streams_forget(efil_hashlife *life) {
     efil_stream_memos *memos = life->streams.memos;
     life->streams.cramped = false;
+    life->streams.renumberings++;
     if (!memos) return;
     for (int level = EFIL_BLOCK_LEVEL; level <= life->tree->top_level; level++) {
         efil_release(life->job, memos->lanes[level].words);
@@ -190,11 +187,13 @@ bool efil_streams_split_parts(efil_hashlife *life, int level, size_t *count, boo
     efil_frame *frame = life->main.frames[level];
     if (!have_memos(life) || (partial && !cover_partials(life, level - 1))) return false;
     const size_t whole_count = *count;
+    frame->renumberings = life->streams.renumberings;
     for (size_t i = 0; i < whole_count && *count < 9 * (size_t)frame->batch; i++) {
         efil_stream_split split;
         if (*efil_memo_of(life, level - 1, frame->parts[i], partial) ||
             !find_streams(life, level - 1, frame->parts[i], &split))
             continue;
+        frame->wholes[*count] = frame->parts[i];
         frame->parts[i] = split.forward;
         frame->split_from[*count] = (uint16_t)i;
         frame->parts[(*count)++] = split.backward;
@@ -202,11 +201,13 @@ bool efil_streams_split_parts(efil_hashlife *life, int level, size_t *count, boo
     return goes_on(life) && (!partial || cover_partials(life, level - 1));
 }
 
-bool efil_streams_join_futures(efil_hashlife *life, int level, size_t count) {
+bool efil_streams_join_futures(efil_hashlife *life, int level, size_t count, bool partial) {
     efil_frame *frame = life->main.frames[level];
     for (size_t i = count; i < frame->future_count; i++) {
         efil_node *future = &frame->futures[frame->split_from[i]];
         *future = efil_streams_overlay(life, level - 2, *future, frame->futures[i]);
+        if (frame->renumberings == life->streams.renumberings)
+            *efil_memo_of(life, level - 1, frame->wholes[i], partial) = *future + 1;
     }
     return goes_on(life);
 }
@@ -262,7 +263,7 @@ void efil_streams_review(efil_hashlife *life) {
     /* A sample needs a word for each node, and makes a few nodes. */
     bool may_sample =
         efil_memory_left(life->job) > LEAST_MEMORY + sizeof(efil_branch) * efil_tree_stored(life->tree);
-    may_sample &= busiest > EFIL_HIGHEST_MERGED_LEVEL || main->found > FIRST_LOW_SAMPLE;
+    may_sample &= busiest >= LOWEST_SAMPLED_LEVEL;
     streams->sampled_level = may_sample ? busiest : 0;
     streams->allowance = main->found / GROWTH_PER_REVIEW / SAMPLES_SHARE;
     count_afresh(streams);
@@ -274,11 +275,8 @@ bool efil_streams_sample(efil_hashlife *life, efil_node_batch batch) {
     efil_stream_split split;
     for (size_t i = 0; i < batch.count && streams->squares < SAMPLE_SIZE; i++)
         find_streams(life, batch.level, batch.nodes[i], &split);
-    if (streams->splits *
-            (batch.level > EFIL_HIGHEST_MERGED_LEVEL ? SQUARES_PER_HIGH_SPLIT : SQUARES_PER_LOW_SPLIT) >=
-        SAMPLE_SIZE)
-        efil_streams_turn_on(
-            life, efil_min(efil_max(batch.level - 2, (int)EFIL_BLOCK_LEVEL), (int)EFIL_HIGHEST_MERGED_LEVEL));
+    if (streams->splits * SQUARES_PER_SPLIT_ON >= SAMPLE_SIZE)
+        efil_streams_turn_on(life, MERGED_LEVEL);
     else if (streams->squares == SAMPLE_SIZE)
         streams->sampled_level = 0;
     return goes_on(life);

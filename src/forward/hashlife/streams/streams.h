@@ -16,10 +16,6 @@
 
 #include "forward/hashlife/hashlife.h"
 
-/* A higher merged level leaves more ships to meet in merged squares; a lower one splits more squares that
- * would have recurred, and slows more of the work round the streams. */
-enum { EFIL_HIGHEST_MERGED_LEVEL = 11 };
-
 /* An overlay's first two children are its two nodes, which are older than it. The other two are this. */
 #define EFIL_OVERLAY UINT32_MAX
 
@@ -38,11 +34,11 @@ bool efil_streams_open_futures(efil_hashlife *life, int level, efil_node *future
 /* Splits those of the frame's `count` parts that it can, adding their second streams as further parts. */
 bool efil_streams_split_parts(efil_hashlife *life, int level, size_t *count, bool partial);
 /* Puts together the futures of parts that were split. There were `count` parts before that. */
-bool efil_streams_join_futures(efil_hashlife *life, int level, size_t count);
+bool efil_streams_join_futures(efil_hashlife *life, int level, size_t count, bool partial);
 /* Clears the root of overlays, and turns streams off if they have been of little use. */
 bool efil_streams_end_step(efil_hashlife *life);
 
-/* With a merged level from a block's to the highest. */
+/* The merged level is at least a block's. */
 void efil_streams_turn_on(efil_hashlife *life, int merged_level);
 /* Now and then, on the main thread: chooses a level to sample, if it is time to. */
 void efil_streams_review(efil_hashlife *life);
