@@ -123,19 +123,18 @@ population = tree.load(sys.argv[2])[int(sys.argv[3])].population
 print(time.perf_counter() - start, population)
 """
 
-# Runs that take lifelib seconds. The first four have been used in profiling, and the rest have not.
+# The first five have been used in profiling, and the rest have not.
 LONG = (
     Case("linear-propagator-p237228340", 2**26, ("StreamLife",)),
-    Case("loafer-gun-p8388608-linear", 2**23, ("StreamLife",)),
+    Case("totalperiodic", 2**20, ("HashLife", "StreamLife")),
+    Case("twinprimes", 2**19),
     Case("logarithmic-width", 2**25),
     Case("gotts-dots", 2**33),
     Case("wedge-grow", 2**30),
     Case("puzzle", 2**22),
-    Case("totalperiodic", 2**20, ("HashLife", "StreamLife")),
     Case("broken-lines", 2**21),
     Case("nick-gotts-2", 2**21),
     Case("metapixel-parity64", 2**21),
-    Case("twinprimes", 2**19),
     Case("switch-engine-ping-pong", 2**25),
     Case("soup-1024", 2**13),
 )
