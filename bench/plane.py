@@ -159,13 +159,14 @@ def lifelib() -> None:
         ours = best([*efil(case), "--simd", "avx2"], runs=1)
         times = {}
         for algorithm in case.rivals:
-            peer = best([sys.executable, "-c", LIFELIB, LAYERS[algorithm], path_of(case.name), case.generations], runs=1)
-            seconds, population = peer.output.split()[-2:]
+            peer = [sys.executable, "-c", LIFELIB, LAYERS[algorithm], path_of(case.name), case.generations]
+            seconds, population = best(peer, runs=1).output.split()[-2:]
             assert population == ours.output.split()[-1].split(",")[1]
             times[algorithm] = float(seconds)
         winner = min(times, key=times.__getitem__)
         ratios.append(times[winner] / ours.seconds)
-        report(case.name, ratios[-1], at_least=3, detail=f"{ours.seconds:.2f} s against {times[winner]:.1f} s of {winner}")
+        report(case.name, ratios[-1], at_least=3,
+               detail=f"{ours.seconds:.2f} s against {times[winner]:.1f} s of {winner}")
     report("geometric mean", geometric_mean(ratios))
 
 
@@ -179,11 +180,12 @@ def threads() -> None:
 
 def stages() -> None:
     """a run with --every over the same run in one piece"""
-    for case, stride in ((Case("soup-256", 4000), 1), (Case("soup-2048", 1000), 1), (Case("lidka-predecessor", 30000), 1),
-                         (Case("lidka-predecessor", 30000), 100), (Case("mosquito5", 2**20), 2**14),
-                         (Case("2c5-spaceship-gun-p416", 2**20), 2**14), (Case("jagged", 2**20), 2**14)):
+    lidka = Case("lidka-predecessor", 30000)
+    machines = [(Case(name, 2**20), 2**14) for name in ("mosquito5", "2c5-spaceship-gun-p416", "jagged")]
+    for case, stride in (Case("soup-256", 4000), 1), (Case("soup-2048", 1000), 1), (lidka, 1), (lidka, 100), *machines:
         whole, staged = best(efil(case)).seconds, best([*efil(case), "--every", stride]).seconds
-        report(f"{case.name}, --every {stride}", staged / whole, at_most=2, detail=f"{staged:.3f} s against {whole:.3f} s")
+        report(f"{case.name}, --every {stride}", staged / whole, at_most=2,
+               detail=f"{staged:.3f} s against {whole:.3f} s")
 
 
 if __name__ == "__main__":
