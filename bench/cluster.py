@@ -102,10 +102,11 @@ def shared_layers() -> None:
         report(f"{name}, memory", memory[1] / memory[0], at_most=0.6, detail=f"{memory[0]:.0f}, {memory[1]:.0f} MiB")
 
 
-def saving_a_sweep() -> None:
+def saving_a_count() -> None:
     """the time with --checkpoint against the time without, on one thread; two runs of each, in turn"""
-    compare_saving("empty 10x400", ["count", soup("10x400", "bounded", density=0), "--threads", 1], runs=2)
+    compare_saving("empty 8x1000", ["count", soup("8x1000", "bounded", density=0), "--threads", 1], runs=2)
     compare_saving("12x400 soup", ["count", soup("12x400", "bounded", 0.35, age=3), "--threads", 1], runs=2)
+    compare_saving("empty 8x8 torus", counting("8"), runs=2)
 
 
 def compare_saving(name: str, arguments: list[object], runs: int) -> None:
@@ -117,9 +118,8 @@ def compare_saving(name: str, arguments: list[object], runs: int) -> None:
     report(name, saved / plain, at_most=1.05, detail=f"{plain:.2f} s, {saved:.2f} s")
 
 
-def saving() -> None:
+def saving_a_batch() -> None:
     """the time with --checkpoint against the time without, on one thread; four runs of each, in turn"""
-    compare_saving("count, empty 8x8 torus", counting("8"), runs=4)
     compare_saving("batch, 300 boards", searching(300), runs=4)
 
 
@@ -208,5 +208,5 @@ def batch_projection() -> None:
 
 
 if __name__ == "__main__":
-    main(short_ranks, long_ranks, shared_layers, saving, saving_a_sweep, torus_projection, bounded_projection,
-         batch_projection)
+    main(short_ranks, long_ranks, shared_layers, saving_a_count, saving_a_batch, torus_projection,
+         bounded_projection, batch_projection)

@@ -142,10 +142,12 @@ def within(seconds: float, command: list[object]) -> Timing:
 
 
 def ten_soups(size: int, surface: str, age: int, seconds: int, at_least: int, *options: object) -> None:
-    timings = [within(seconds, count(soup(size, surface, age, number), *options)) for number in range(10)]
-    times = " ".join(f"({timing.seconds:.1f})" if timing.status else f"{timing.seconds:.2f}" for timing in timings)
+    timings = []
+    for number in range(10):
+        timings.append(within(seconds, count(soup(size, surface, age, number), *options)))
+        print(f"  {'unfinished after ' * bool(timings[-1].status)}{timings[-1].seconds:.2f} s", flush=True)
     report(f"{surface} {size}x{size}, age {age}, in {seconds} s", sum(not timing.status for timing in timings), "of 10",
-           at_least=at_least, detail=times)
+           at_least=at_least)
 
 
 def release() -> None:

@@ -16,6 +16,8 @@ static const double COST_WITHOUT_GRAPH = 30;
 static const double TABLE_IS_CLEAR_BELOW = 0.7;
 /* Strips may take this share of the forecast: up to so many seconds before a refusal, and so many in all. */
 static const double SHARE_FOR_STRIPS = 0.1, FIRST_LOOK = 0.5, MOST_FOR_STRIPS = 10;
+/* Every rank repeats the strips, which may take at most this share of its part of the sweep. */
+static const double SHARE_ON_EACH_RANK = 0.25;
 /* The seconds a thread past which a count is hopeless. A time limit, a checkpoint or a cluster shows what the
  * user has in mind instead, and a time limit gets a wide allowance for the forecast's error. */
 static const double PATIENCE = 3600, LEAST_PATIENCE = 600, ALLOWANCE = 20, PATIENCE_IF_SPREAD = 1e9;
@@ -88,8 +90,8 @@ static efil_status widen(efil_layout *layout, double most_seconds, efil_job *job
                           : efil_layout_sweep_seconds(layout, memory);
     /* A table gains nothing from strips. */
     if (efil_dense_seconds(&layout->lattice, memory) < sweeping * TABLE_IS_CLEAR_BELOW) return EFIL_OK;
-    /* Every rank repeats the strips. */
-    double seconds = SHARE_FOR_STRIPS * sweeping / (double)ranks_in_sweep(layout, job);
+    double seconds =
+        sweeping * fmin(SHARE_FOR_STRIPS, SHARE_ON_EACH_RANK / (double)ranks_in_sweep(layout, job));
     return efil_layout_widen(layout, fmin(most_seconds, seconds), job);
 }
 
