@@ -173,7 +173,7 @@ def simulate(board: Path, count: int) -> tuple[str, list[float]]:
 
 def bounded_projection() -> None:
     """PROJECTED: 64 ranks are run as threads with clocks of their own, and 1,024 are worked out from those"""
-    for name, board in ("empty 15x15", empty_plane(15)), ("20x20 soup", old_soup(920)):
+    for name, board in ("empty 14x14", empty_plane(14)), ("20x20 soup", old_soup(916)):
         answer, (alone, *_) = simulate(board, 1)
         shared_answer, (seconds, preparing, working, messages, traffic) = simulate(board, 64)
         if answer != shared_answer:
