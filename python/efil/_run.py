@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypeVar, Unpack
 from ._calls import Budget, Call
 from ._native import ffi, lib
 from ._pictures import Picture, Theme, new_look, positive, render
-from ._results import Stats, stats_of
+from ._results import Box, Stats, stats_of
 from ._values import ENGINES, Engine, Handle, Rectangle, choose, integer, store_wide, to_wide
 
 if TYPE_CHECKING:
@@ -18,6 +18,8 @@ T = TypeVar("T")
 BRIEF_UPDATES = 1 << 24
 # On the plane a pattern may also grow, so only a few generations are sure to be brief.
 BRIEF_GENERATIONS = 256
+# Measured at one call. More would save little, and be wasted on a reader that stops early.
+MOST_SAMPLES = 256
 # A notebook's own animation of a long run keeps to about this many frames.
 SHOWN_FRAMES = 500
 
@@ -29,6 +31,10 @@ def start(board: Handle, engine: int, call: Call) -> Handle:
 
 def board_of(run: Handle, call: Call) -> Handle:
     return call.make("board", lib.efil_board_copy, call.get("efil_board *", lib.efil_run_board, run)[0])
+
+
+def measure(run: Handle, call: Call) -> Stats:
+    return stats_of(call.get("efil_stats", lib.efil_run_measure, run))
 
 
 class Run:
@@ -50,7 +56,8 @@ class Run:
 
     def stats(self) -> Iterator[Stats]:
         """The same generations' populations and boxes, which is quicker than making their boards."""
-        return self._looks(lambda run, call: stats_of(call.get("efil_stats", lib.efil_run_measure, run)))
+        samples = min(self._brief_strides(), MOST_SAMPLES)
+        return self._trace(samples) if samples else self._looks(measure)
 
     def render(
         self,
@@ -83,12 +90,20 @@ class Run:
         shown._engine, shown._budget = self._engine, self._budget
         return shown.render()._repr_mimebundle_()
 
+    def _start(self, call: Call) -> Handle:
+        run = start(self._board._handle, self._engine, call)
+        lib.efil_run_expect(run, to_wide(self._generations))
+        return run
+
+    def _brief_strides(self) -> int:
+        """How many strides are sure to be brief."""
+        if self._board.topology == "plane" or self._every > BRIEF_UPDATES:
+            return 0
+        return int(BRIEF_UPDATES / max(1.0, lib.glue_area(self._board._handle) * self._every))
+
     def _looks(self, look: Callable[[Handle, Call], T]) -> Iterator[T]:
         call = Call(**self._budget)
-        board = self._board._handle
-        run = start(board, self._engine, call)
-        fixed = self._board.topology != "plane"
-        brief = fixed and lib.glue_area(board) * min(self._every, BRIEF_UPDATES + 1) <= BRIEF_UPDATES
+        run, brief = self._start(call), self._brief_strides() > 0
 
         def advance() -> T:
             call.do(lib.efil_run_advance, run, to_wide(stride))
@@ -100,3 +115,19 @@ class Run:
             stride = min(self._every, left)
             left -= stride
             yield call.run(advance, brief)
+
+    def _trace(self, most_samples: int) -> Iterator[Stats]:
+        call = Call(**self._budget)
+        run, samples = self._start(call), ffi.new("efil_measurement[]", most_samples)
+        first = measure(run, call)
+        yield first
+        generation, left = first.generation, self._generations
+        while left:
+            stride = min(self._every, left)
+            count = min(most_samples, left // stride)
+            left -= stride * count
+            call.do(lib.efil_run_trace, run, stride, count, results=(samples,))
+            for sample in samples[0:count]:
+                generation += stride
+                box = sample.box
+                yield Stats(generation, sample.population, Box(box.left, box.top, box.width, box.height))

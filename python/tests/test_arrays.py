@@ -120,6 +120,8 @@ def test_runs_give_the_first_every_kth_and_the_last():
     run = board.run(25, every=10)
     assert list(run) == [board.step(n) for n in (0, 10, 20, 25)]
     assert list(run.stats()) == [later.stats for later in run]
+    for long in board.run(601, every=2), efil.parse(GLIDER).run(9, every=2):
+        assert list(long.stats()) == [later.stats for later in long]
 
 
 def test_identify():
