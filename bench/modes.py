@@ -40,17 +40,6 @@ def calls() -> None:
                    detail=f"command {1e3 * seconds(*arguments, board):.3g} ms")
 
 
-def every() -> None:
-    """step --stats --every, over the same run in one piece"""
-    for side, surface, generations in (256, "torus", 4000), (2048, "torus", 1000), (256, "plane", 4000):
-        board = soup(side, surface, 0)
-        whole = seconds("step", "-n", generations, "--stats", board)
-        for stride in 1, 100:
-            staged = seconds("step", "-n", generations, "--every", stride, "--stats", board)
-            report(f"--every {stride}, {board.stem}", staged / whole,
-                   detail=f"{1e6 * staged / generations:.3g} us a generation")
-
-
 def proofs() -> None:
     """verify, over the time that eden took to write the proof"""
     for side in 20, 200:
@@ -61,4 +50,4 @@ def proofs() -> None:
 
 
 if __name__ == "__main__":
-    main(calls, every, proofs)
+    main(calls, proofs)
