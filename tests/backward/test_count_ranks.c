@@ -7,6 +7,7 @@
 #include "backward/count/lists/lists.h"
 #include "backward/count/table/dense.h"
 #include "distribute/parts.h"
+#include "os/os.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -191,6 +192,7 @@ static efil_status run_on_two(void *context, efil_error *error) {
 
 static void any_allocation_may_fail_on_any_rank(void **state) {
     (void)state;
+    if (!EFIL_OS_HAS_THREADS) skip();
     for (int dense = 0; dense < 2; dense++) {
         sweep sweeping = {empty_board(5, 4), .dense = dense};
         lay_out(&sweeping);
