@@ -12,6 +12,7 @@ option(EFIL_MPI "Build efil-mpi if MPI is there" ${native})
 option(EFIL_STRICT "Treat warnings as errors" OFF)
 option(EFIL_FUZZ "Build the fuzzers; needs clang" OFF)
 option(EFIL_EMULATE_AVX512 "Build the 512-bit code from AVX2 instructions, to test it anywhere" OFF)
+set(EFIL_ONLY_SIMD "" CACHE STRING "On x86-64, the one vector set to compile, which halves a test build: sse2, avx2 or avx512")
 set(EFIL_SANITIZE "" CACHE STRING "A list for -fsanitize, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -32,6 +33,12 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_definitions(_GNU_SOURCE $<$<BOOL:${EFIL_EMULATE_AVX512}>:EFIL_EMULATE_AVX512>)
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    set(EFIL_ONLY_SIMD "")
+elseif(EFIL_ONLY_SIMD)
+    string(TOUPPER EFIL_SIMD_${EFIL_ONLY_SIMD} only_set)
+    add_compile_definitions(EFIL_ONLY_SET=${only_set} EFIL_ONLY_SUFFIX=${EFIL_ONLY_SIMD})
+endif()
 # Without contraction, floating-point results are the same on every processor.
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow -ffp-contract=off -fno-math-errno
                     $<$<BOOL:${EFIL_STRICT}>:-Werror>)

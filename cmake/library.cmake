@@ -15,11 +15,13 @@ set(efil_objects $<TARGET_OBJECTS:efil_plain>)
 
 # Compiles every *_simd.c for one instruction set; src/base/simd.h picks among them at run time.
 macro(add_instruction_set name bits)
-    add_library(efil_${name} OBJECT ${simd_sources})
-    target_include_directories(efil_${name} PRIVATE include src)
-    target_compile_definitions(efil_${name} PRIVATE EFIL_SIMD_SUFFIX=${name} EFIL_VECTOR_BITS=${bits})
-    target_compile_options(efil_${name} PRIVATE -Wno-psabi ${ARGN})
-    list(APPEND efil_objects $<TARGET_OBJECTS:efil_${name}>)
+    if(NOT EFIL_ONLY_SIMD OR "${name}" MATCHES "scalar|${EFIL_ONLY_SIMD}")
+        add_library(efil_${name} OBJECT ${simd_sources})
+        target_include_directories(efil_${name} PRIVATE include src)
+        target_compile_definitions(efil_${name} PRIVATE EFIL_SIMD_SUFFIX=${name} EFIL_VECTOR_BITS=${bits})
+        target_compile_options(efil_${name} PRIVATE -Wno-psabi ${ARGN})
+        list(APPEND efil_objects $<TARGET_OBJECTS:efil_${name}>)
+    endif()
 endmacro()
 
 # The fuzzers are for what reads input. Instrumenting the other kernels would take most of their build, and the

@@ -9,6 +9,9 @@
 enum { MEMORY_PERCENT = 60 };
 
 bool efil_simd_available(efil_simd simd) {
+#ifdef EFIL_ONLY_SET
+    if (simd > EFIL_SIMD_SCALAR && simd != EFIL_ONLY_SET) return false;
+#endif
     switch (simd) {
     case EFIL_SIMD_AUTO:
     case EFIL_SIMD_SCALAR: return true;

@@ -13,7 +13,11 @@
 #define EFIL_SIMD_NAME(name) EFIL_JOIN(name, EFIL_SIMD_SUFFIX)
 
 /* `type` is a function type, or `extern const` and a table's type. `simd` is a job's budget.simd. */
-#if defined(__x86_64__)
+#if defined(EFIL_ONLY_SET)
+#define EFIL_SIMD_DECLARE(type, name) type name##_scalar, EFIL_JOIN(name, EFIL_ONLY_SUFFIX)
+#define EFIL_SIMD_PICK(name, simd)                                                                           \
+    ((simd) == EFIL_ONLY_SET ? &EFIL_JOIN(name, EFIL_ONLY_SUFFIX) : &name##_scalar)
+#elif defined(__x86_64__)
 #define EFIL_SIMD_DECLARE(type, name) type name##_scalar, name##_sse2, name##_avx2, name##_avx512
 #define EFIL_SIMD_PICK(name, simd)                                                                           \
     ((simd) == EFIL_SIMD_AVX512 ? &name##_avx512                                                             \
