@@ -150,6 +150,8 @@ static efil_status read_spacetime(efil_network *network, const efil_spacetime *p
     for (int64_t y = parent.top - past->area.top; y < parent.top - past->area.top + parent.height; y++)
         for (int64_t x = 0; x < parent.width; x++)
             *next++ = numbers[1 + y * network->width + x + parent.left - past->area.left];
+    for (const int32_t *cell = network->of_parent; cell < next; cell++)
+        if (*cell != EFIL_NO_VARIABLE) network->variables[*cell].is_parent = true;
     return efil_network_index(network, job);
 }
 

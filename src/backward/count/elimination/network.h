@@ -24,6 +24,7 @@ typedef struct efil_variable {
     int32_t x, y;
     float entropy; /* about how many bits it adds to the logarithm of a frontier's states */
     uint32_t first_use, use_count;
+    bool is_parent; /* of the generation just before the board, which the filters prune */
 } efil_variable;
 
 typedef struct efil_network {

@@ -12,8 +12,14 @@
 #include <string.h>
 
 /* More recipes in a round use more threads, and learn less from each other. A larger sample judges better,
- * and takes longer; the best recipe of a round is judged again with more, as it was probably lucky. */
-enum { RECIPES_PER_ROUND = 12, SAMPLE = 1024, SECOND_SAMPLE = 8192, LAST_SAMPLE = 1 << 16, BUMPS = 8 };
+ * and takes longer, as do more retrials. */
+enum { RECIPES_PER_ROUND = 12, RETRIALS = 6, BUMPS = 8 };
+enum {
+    SAMPLE = 1024,
+    SAMPLE_GROWTH = 8,
+    SECOND_SAMPLE = SAMPLE * SAMPLE_GROWTH,
+    LAST_SAMPLE = SECOND_SAMPLE * SAMPLE_GROWTH
+};
 /* For forecasts: a step for each state, and a step's tables in states. */
 static const double SECONDS_PER_STATE = 14e-9, STATES_PER_STEP = 2000;
 /* The shares of a count's time that the search and the filters may take, and the most for each. */
@@ -38,6 +44,8 @@ typedef struct recipe {
     double relief;             /* the share of a leaving variable's cost that is given back */
     double shyness;            /* of gates among variables of high entropy */
     double spread_x, spread_y; /* the cost of each cell's distance from the first gate */
+    double parent_cost;        /* of the parent's gates, so that they run ahead of earlier ones or lag */
+    double parent_discount;    /* the share taken off the cost of the parent's variables */
     bump bumps[BUMPS];
 } recipe;
 
@@ -53,6 +61,8 @@ typedef struct attempt {
     efil_order order;
     double cost;  /* in states */
     double spent; /* on judging it, likewise */
+    size_t sample;
+    bool died_out;
 } attempt;
 
 typedef struct workspace {
@@ -99,6 +109,7 @@ static gate_state start_gate(const efil_network *network, const recipe *used, si
     state.cost *= used->shyness / efil_max(1, state.missing);
     state.cost += used->spread_x * distance(place->x, first->x, network->width, network->wraps) +
                   used->spread_y * distance(place->y, first->y, network->height, network->wraps);
+    if (place->is_parent) state.cost += used->parent_cost;
     for (const bump *hill = used->bumps; hill < used->bumps + BUMPS; hill++) {
         if (hill->height == 0) continue;
         double x = distance(place->x, hill->x, network->width, network->wraps),
@@ -130,7 +141,8 @@ static double cost_of(const efil_network *network, const workspace *space, const
     for (int bit = 0; bit < network->constraints[gate].bits; bit++) {
         int32_t variable = network->constraints[gate].scope[bit];
         if (variable == EFIL_NO_VARIABLE) continue;
-        cost += (used->per_variable + network->variables[variable].entropy) *
+        const efil_variable *own = &network->variables[variable];
+        cost += (used->per_variable + own->entropy) * (1 - own->is_parent * used->parent_discount) *
                 (!space->entered[variable] - used->relief * (space->open_uses[variable] == 1));
     }
     return cost;
@@ -194,6 +206,9 @@ static recipe fresh_recipe(const efil_network *network, size_t number, efil_rand
     made.shyness = exp2(between(random, -1, 4));
     made.spread_x = exp2(between(random, -7, 0));
     made.spread_y = exp2(between(random, -7, 0));
+    if (network->variable_count == efil_problem_variables(&network->last_step)) return made;
+    made.parent_cost = between(random, -3, 1);
+    made.parent_discount = -between(random, -0.9, 0.5);
     return made;
 }
 
@@ -205,7 +220,9 @@ static recipe varied_recipe(const efil_network *network, recipe made, efil_rando
         size_t kind = (size_t)efil_random_below(random, 12);
         if (kind < 5) *own[kind] = others[kind];
         if (kind == 5) made.first_gate = other.first_gate;
-        if (kind <= 5) continue;
+        if (kind == 10) made.parent_cost = other.parent_cost;
+        if (kind == 11) made.parent_discount = other.parent_discount;
+        if (kind <= 5 || (kind >= 10 && other.parent_cost != 0)) continue;
         bump *hill = &made.bumps[efil_random_below(random, BUMPS)];
         hill->x = between(random, 0, network->width);
         hill->y = between(random, 0, network->height);
@@ -221,11 +238,12 @@ static void judge(const search *searching, workspace *space, attempt *trying, si
     const efil_network *network = searching->network;
     double steps = (double)network->variable_count;
     trying->cost = INFINITY;
+    trying->sample = sample;
     trying->spent = steps * STATES_PER_STEP / 4;
     if (!grow(network, space, &trying->used, trying->order.variables)) return;
     memset(trying->order.states, 0, network->variable_count * sizeof *trying->order.states);
     efil_eliminate_forecast(space->eliminator, &space->schedule, sample, bound, &trying->random,
-                            searching->job, trying->order.states, &trying->cost);
+                            searching->job, trying->order.states, &trying->cost, &trying->died_out);
     for (size_t i = 0; i < network->variable_count && trying->order.states[i] > 0; i++)
         trying->spent += STATES_PER_STEP + fmin(trying->order.states[i], (double)sample);
     trying->order.seconds = (trying->cost + steps * STATES_PER_STEP) * SECONDS_PER_STATE;
@@ -237,8 +255,29 @@ static void judge_attempt(void *context, size_t index, int worker) {
           searching->best.cost);
 }
 
+static bool is_doubtful(const search *searching, const attempt *trying) {
+    if (trying->died_out) return trying->sample < LAST_SAMPLE;
+    return trying->sample < SECOND_SAMPLE &&
+           trying->cost > SECOND_SAMPLE * (double)searching->network->variable_count;
+}
+
+/* The cheapest attempt was probably lucky, so it is judged with ever larger samples until it stands or
+ * another is cheaper. NULL if none is seen to beat the best. */
+static attempt *find_winner(search *searching, size_t recipes, double *spent) {
+    for (int retrial = 0;; retrial++) {
+        attempt *winner = searching->attempts;
+        for (attempt *trying = winner; trying < searching->attempts + recipes; trying++)
+            if (trying->cost < winner->cost) winner = trying;
+        if (winner->cost >= searching->best.cost) return NULL;
+        if (!is_doubtful(searching, winner)) return winner;
+        if (retrial >= RETRIALS && !isinf(searching->best.cost)) return NULL;
+        judge(searching, searching->workspaces, winner, winner->sample * SAMPLE_GROWTH, searching->best.cost);
+        *spent += winner->spent * SECONDS_PER_STATE;
+    }
+}
+
 static efil_status run_round(search *searching, size_t round, size_t recipes, double *spent) {
-    attempt *winner = searching->attempts, *best = &searching->best;
+    attempt *best = &searching->best;
     for (size_t i = 0; i < recipes; i++) {
         attempt *trying = &searching->attempts[i];
         size_t number = round * RECIPES_PER_ROUND + i;
@@ -248,16 +287,9 @@ static efil_status run_round(search *searching, size_t round, size_t recipes, do
                            : varied_recipe(searching->network, best->used, &trying->random);
     }
     EFIL_TRY(efil_parallel_for(searching->job, searching->workers, recipes, judge_attempt, searching));
-    for (attempt *trying = winner; trying < searching->attempts + recipes; trying++) {
-        *spent += trying->spent * SECONDS_PER_STATE;
-        if (trying->cost < winner->cost) winner = trying;
-    }
-    if (winner->cost >= best->cost) return EFIL_OK;
-    if (winner->cost > SECOND_SAMPLE * (double)searching->network->variable_count) {
-        judge(searching, searching->workspaces, winner, SECOND_SAMPLE, best->cost);
-        *spent += winner->spent * SECONDS_PER_STATE;
-    }
-    if (winner->cost < best->cost) {
+    for (size_t i = 0; i < recipes; i++) *spent += searching->attempts[i].spent * SECONDS_PER_STATE;
+    attempt *winner = find_winner(searching, recipes, spent);
+    if (winner) {
         attempt beaten = *best;
         *best = *winner;
         *winner = beaten;

@@ -339,7 +339,7 @@ static double halve(efil_states *states, efil_slots late, uint64_t salt) {
 
 efil_status efil_eliminate_forecast(efil_eliminator *eliminator, const efil_schedule *schedule, size_t size,
                                     double bound, efil_random *random, efil_job *job, double *states,
-                                    double *sum) {
+                                    double *sum, bool *died_out) {
     efil_states *now = &eliminator->now;
     EFIL_TRY(start(eliminator, schedule, job));
     double scale = 1, lost = 0;
@@ -359,5 +359,6 @@ efil_status efil_eliminate_forecast(efil_eliminator *eliminator, const efil_sche
         if (now->count > size)
             scale *= halve(now, now->count > 2 * size ? own->staying : own->late, efil_random_word(random));
     }
+    *died_out = !now->count && lost > 0;
     return EFIL_OK;
 }

@@ -23,9 +23,10 @@ efil_status efil_eliminate_roughly(efil_eliminator *eliminator, const efil_sched
                                    efil_random *random, efil_job *job, double *bits);
 
 /* Gives about how many states there are after each step, and their sum. It gives up once that passes
- * `bound`. */
+ * `bound`. If the sample `died_out`, the states that it stood for may have lived on, and the sum can be far
+ * too low. */
 efil_status efil_eliminate_forecast(efil_eliminator *eliminator, const efil_schedule *schedule, size_t size,
                                     double bound, efil_random *random, efil_job *job, double *states,
-                                    double *sum);
+                                    double *sum, bool *died_out);
 
 #endif
