@@ -45,7 +45,8 @@ if(EXISTS ${corpus})
     set_property(TEST ${programs} APPEND PROPERTY ENVIRONMENT EFIL_CORPUS=${PROJECT_BINARY_DIR}/corpus-full)
 endif()
 
-set(environment EFIL=$<TARGET_FILE:efil> EFIL_SHARED=${EFIL_SHARED_DATA} PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/command)
+set(environment EFIL=$<TARGET_FILE:efil> EFIL_SHARED=${EFIL_SHARED_DATA} EFIL_SANITIZE=${EFIL_SANITIZE}
+    PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/command)
 if(WIN32 AND CMAKE_CROSSCOMPILING)
     list(APPEND environment EFIL_LAUNCHER=${CMAKE_CROSSCOMPILING_EMULATOR})
 endif()
@@ -56,3 +57,5 @@ foreach(script ${scripts})
     add_test(NAME command_${name} COMMAND python3 -B -m unittest ${name} WORKING_DIRECTORY ${folder})
     set_tests_properties(command_${name} PROPERTIES LABELS command ENVIRONMENT "${environment}")
 endforeach()
+# The longest start first, so that no processor idles at the end.
+set_tests_properties(command_test_long_runs test_count PROPERTIES COST 100)

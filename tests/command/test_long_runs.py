@@ -21,6 +21,8 @@ EFIL_MPI = Path(EFIL).with_name("efil-mpi")
 needs_mpi = unittest.skipUnless(EFIL_MPI.exists() and shutil.which("mpiexec.mpich"), "efil-mpi or MPICH is not here")
 # Loopback and shared memory only. MPICH does not free all that it allocates.
 MPI_ENVIRONMENT = {**os.environ, "UCX_TLS": "self,sm", "ASAN_OPTIONS": "detect_leaks=0"}
+# Each costs a whole run, which is five times as long under the sanitizers.
+KILLS = 3 if os.environ.get("EFIL_SANITIZE") else 10
 
 
 def on_ranks(count):
@@ -77,7 +79,7 @@ class LongRunTest(CommandTest):
             time.sleep(0.01)
 
     def assert_survives_kills(self, program, arguments, victims):
-        chance, kills, start = random.Random(1), 10, time.monotonic()
+        chance, kills, start = random.Random(1), KILLS, time.monotonic()
         answer, _ = self.finish(self.start(*program, *arguments))
         duration = time.monotonic() - start
         arguments = [*arguments, "--checkpoint", self.saved]
