@@ -30,6 +30,11 @@ if(EFIL_FUZZ)
     set(kernels ${simd_sources})
     list(FILTER kernels EXCLUDE REGEX "/src/(board|formats|io|picture)/")
     set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+elseif(EFIL_SANITIZE MATCHES address)
+    # With its checks, optimising these unrolled kernels takes far longer than their tests do.
+    set(kernels ${simd_sources})
+    list(FILTER kernels INCLUDE REGEX "/src/(forward|objects|solve/beliefs)/")
+    set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS -O1)
 endif()
 
 add_instruction_set(scalar 64)

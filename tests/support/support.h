@@ -18,7 +18,7 @@
         if (got != EFIL_OK) fail_msg("%s gave status %d: %s", #call, got, error.message);                    \
     } while (0)
 
-/* Emulation and ThreadSanitizer slow a test thirtyfold. There, seeded loops take an eighth of their rounds,
+/* Under qemu, TSan or musl a test is many times slower. There, seeded loops take an eighth of their rounds,
  * and a long test is skipped if it adds neither a kernel nor a use of threads. Every other build runs it all.
  */
 #define test_rounds(all) (EFIL_SLOW_BUILD ? ((all) + 7) / 8 : (all))
