@@ -63,3 +63,7 @@ class Convert(CommandTest):
         self.assertEqual(self.efil("convert", "--to", "grid", "stack.npy"), boards)
         self.assertEqual(json.loads(self.efil("convert", "--flip", stdin="[[[1,0,0]], [[0,1],[1,1]]]")),
                          [[[0, 0, 1]], [[1, 0], [1, 1]]])
+
+    def test_a_comment_that_names_another_format_reads_back(self):
+        written = self.efil("convert", "--from", "rle", stdin="#MCell 4\n" + GLIDER)
+        self.assertEqual(self.cells(stdin=written), self.cells())

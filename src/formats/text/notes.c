@@ -1,6 +1,7 @@
 #include "formats/text/notes.h"
 
 #include "board/rule.h"
+#include "formats/detect.h"
 
 #include <efil/formats.h>
 #include <string.h>
@@ -51,7 +52,8 @@ efil_status efil_notes_read_tagged(efil_board *board, efil_line line, efil_job *
     bool is_name = efil_line_accept_tag(&text, "#N");
     /* In Life 1.05, a bare "#N" is the rule. */
     if (is_name && text.at == text.end) return EFIL_OK;
-    EFIL_TRY(keep_verbatim(board, "", line, job));
+    /* Written back as it is, another format's mark would make the file read as that one. */
+    EFIL_TRY(keep_verbatim(board, efil_format_named_by(line) ? "#C " : "", line, job));
     if (is_name) return set_note(board, &board->name, text, job);
     if (efil_line_accept_tag(&text, "#O")) return set_note(board, &board->author, text, job);
     if (!efil_line_accept_tag(&text, "#C") && !efil_line_accept_tag(&text, "#D")) {
