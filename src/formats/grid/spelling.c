@@ -35,6 +35,9 @@ static bool is_one_symbol(const char *text) {
 }
 
 static bool is_well_formed(const efil_symbols *symbols) {
+    /* Two delimiters would read back as an empty field. */
+    const char *delimiter = strpbrk(symbols->separator, ",;\t");
+    if (delimiter && strpbrk(delimiter + 1, ",;\t")) return false;
     return (is_one_symbol(symbols->dead) || strcmp(symbols->dead, " ") == 0) &&
            is_one_symbol(symbols->live) && !symbols->separator[strspn(symbols->separator, " \t,;|")];
 }

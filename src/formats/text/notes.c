@@ -53,7 +53,9 @@ efil_status efil_notes_read_tagged(efil_board *board, efil_line line, efil_job *
     /* In Life 1.05, a bare "#N" is the rule. */
     if (is_name && text.at == text.end) return EFIL_OK;
     /* Written back as it is, another format's mark would make the file read as that one. */
-    EFIL_TRY(keep_verbatim(board, efil_format_named_by(line) ? "#C " : "", line, job));
+    bool is_mark =
+        efil_format_named_by(line) || efil_line_accept(&(efil_line){line.at, line.end, 0}, "#Life 1");
+    EFIL_TRY(keep_verbatim(board, is_mark ? "#C " : "", line, job));
     if (is_name) return set_note(board, &board->name, text, job);
     if (efil_line_accept_tag(&text, "#O")) return set_note(board, &board->author, text, job);
     if (!efil_line_accept_tag(&text, "#C") && !efil_line_accept_tag(&text, "#D")) {
