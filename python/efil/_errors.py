@@ -38,8 +38,12 @@ class FileError(Error, OSError):
 class LimitReached(Error):
     """The answer is unknown, because a limit came first."""
 
-    best: "Board | None" = None
-    """From `find` with `smallest`: the smallest pattern so far, if there is one."""
+    _best: "Board | None" = None
+
+    @property
+    def best(self) -> "Board | None":
+        """From `find` with `smallest`: the smallest pattern so far, if there is one."""
+        return self._best
 
 
 class OutOfTime(LimitReached):

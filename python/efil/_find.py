@@ -79,7 +79,7 @@ def find(
     try:
         return Board._of(found[0]) if finder.call.run(lambda: finder.run(keep, checkpoint)) else None
     except LimitReached as limit:
-        limit.best = Board._of(found[0]) if found else None
+        limit._best = Board._of(found[0]) if found else None
         raise
 
 

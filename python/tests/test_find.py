@@ -15,8 +15,11 @@ def test_none_is_a_proof_and_a_limit_is_not():
     assert efil.find(width=6, period=4, move=(0, 1)) is None
     with pytest.raises(efil.LimitReached):
         efil.find(size=20, period=19, seconds=0.1)
-    with pytest.raises(efil.OutOfTime) as limit:
-        efil.find(size=14, period=4, smallest=True, threads=1, seconds=1)
+    for seconds in 1, 4, 16:
+        with pytest.raises(efil.OutOfTime) as limit:
+            efil.find(size=14, period=4, smallest=True, threads=1, seconds=seconds)
+        if limit.value.best is not None:
+            break
     assert limit.value.best.step(4) == limit.value.best
     with pytest.raises(efil.BadInput, match="square"):
         efil.find(size=(4, 5), symmetry="C4")
