@@ -180,7 +180,7 @@ static void soups_go_back_on_every_topology(void **state) {
         {2, 20, NULL, EFIL_TORUS, 2},
     };
     efil_random random = efil_random_stream(4, 0);
-    for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
+    for (size_t i = 0; i < COUNT(CASES); i++) {
         efil_board *board =
             aged_soup(&random, CASES[i].width, CASES[i].height, 6, CASES[i].rule, CASES[i].surface);
         assert_goes_back(board, CASES[i].generations, &(efil_budget){.threads = 1 + (int)i % 3});

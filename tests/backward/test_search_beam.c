@@ -149,7 +149,7 @@ static void each_deeper_ancestor_is_one(void **state) {
         {NULL, "B36/S23", EFIL_BOUNDED, 4, 13},     {NULL, "B3/S23:K5*,4", 0, 2, 4},
     };
     efil_random random = efil_random_stream(9, 0);
-    for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
+    for (size_t i = 0; i < COUNT(CASES); i++) {
         efil_board *board = CASES[i].rows ? board_of_rows(CASES[i].rows, CASES[i].rule, CASES[i].surface)
                                           : aged_soup(&random, CASES[i].side + 1, CASES[i].side, 10,
                                                       CASES[i].rule, CASES[i].surface);

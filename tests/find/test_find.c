@@ -224,7 +224,7 @@ static void small_boxes_equal_brute_force(void **state) {
         {.width = 3, .height = 4, .period = 1, .move_x = -1, .rule = "B2/S"},
         {.width = 4, .height = 3, .period = 1, .move_y = 1, .rule = "B2/S"},
         {.width = 4, .height = 3, .period = 2, .rule = "B34/S34"}};
-    for (size_t i = 0; i < sizeof KNOWN / sizeof *KNOWN; i++)
+    for (size_t i = 0; i < COUNT(KNOWN); i++)
         assert_true(equals_brute_force(KNOWN[i], EFIL_SIMD_AUTO));
 }
 
@@ -311,7 +311,7 @@ static void known_ships_need_their_widths(void **state) {
                  {{.width = 4, .period = 4, .move_x = -1, .move_y = 1}, 5},
                  {{.width = 4, .period = 4, .move_x = -1, .move_y = -1, .symmetry = "glide"}, 5},
                  {{.width = 4, .period = 4, .move_x = 1, .move_y = -1, .symmetry = "glide"}, 5}};
-    for (size_t i = 0; i < sizeof SHIPS / sizeof *SHIPS; i++) {
+    for (size_t i = 0; i < COUNT(SHIPS); i++) {
         efil_find_options options = SHIPS[i].narrowest;
         assert_int_equal(found(options, EFIL_FIND_ONE).count, 1);
         assert_int_equal(found(options, EFIL_FIND_SMALLEST).least, SHIPS[i].cells);
@@ -328,7 +328,7 @@ static void a_width_lists_what_a_long_box_does(void **state) {
         {.width = 4, .period = 2, .max_population = 5},
         {.width = 5, .period = 1, .move_x = 1, .rule = "B2/S", .max_population = 7},
         {.width = 5, .period = 4, .move_y = -2, .max_population = 9}};
-    for (size_t i = 0; i < sizeof FINITE / sizeof *FINITE; i++) {
+    for (size_t i = 0; i < COUNT(FINITE); i++) {
         int count = found(FINITE[i], EFIL_FIND_ALL).count;
         assert_true(count > 0);
         assert_int_equal(count, found_in_long_box(FINITE[i], EFIL_FIND_ALL).count);

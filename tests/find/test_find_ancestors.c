@@ -64,7 +64,7 @@ static void constrained_ancestors_are_those_of_the_full_list(void **state) {
                  {"..../.**./.**./....", EFIL_TORUS, 1},
                  {"**../**../....", EFIL_BOUNDED, 1},
                  {"**/**", EFIL_BOUNDED, 3}};
-    for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++)
+    for (size_t i = 0; i < COUNT(CASES); i++)
         for (int asked = 1; asked < 4; asked++) {
             efil_board *board = board_of_rows(CASES[i].rows, NULL, CASES[i].surface);
             uint64_t steps = (uint64_t)CASES[i].steps;

@@ -10,6 +10,8 @@
 
 #include <cmocka.h>
 
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
 /* The call may pass `&error`, whose message is shown if it fails. */
 #define assert_ok(call)                                                                                      \
     do {                                                                                                     \
