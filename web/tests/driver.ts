@@ -8,6 +8,7 @@ import { pathToFileURL } from "node:url";
 export const ROOT = resolve(import.meta.dirname, "../..");
 export const PAGE_FILE = resolve(ROOT, "build-web/index.html");
 export const PAGE_URL = pathToFileURL(PAGE_FILE).href;
+export const COMMAND = process.env.EFIL ?? resolve(ROOT, "build/efil");
 
 export const launchOptions: LaunchOptions = {
   executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),

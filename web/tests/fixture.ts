@@ -2,7 +2,7 @@ import { test as base, expect } from "@playwright/test";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { Driver, ROOT } from "./driver";
+import { COMMAND, Driver, ROOT } from "./driver";
 
 /** Every test starts from a first visit, and fails on any script error or request. */
 export const test = base.extend<{ efil: Driver }>({
@@ -28,8 +28,7 @@ export const example = (name: string): string => readFileSync(resolve(ROOT, "exa
 
 /** What the command writes, which is what the page is held to. */
 export function commandBytes(words: string, input: string | Buffer = ""): Buffer {
-  const program = process.env.EFIL ?? resolve(ROOT, "build/efil");
-  return execFileSync(program, words.split(" "), { input, stdio: "pipe", maxBuffer: 2 ** 28 });
+  return execFileSync(COMMAND, words.split(" "), { input, stdio: "pipe", maxBuffer: 2 ** 28 });
 }
 
 export const command = (words: string, input?: string | Buffer): string => commandBytes(words, input).toString();

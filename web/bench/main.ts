@@ -1,8 +1,12 @@
-/** Times the page in headless Chromium, opened from disk. Arguments choose rows: ready, soup, jumps, words, stop. */
-import { chromium, type Locator } from "@playwright/test";
+/**
+ * Times the page in headless Chromium, opened from disk. Arguments choose rows: ready, soup, jumps, words, stop, forwards,
+ * backwards.
+ */
 import { readFileSync, statSync } from "node:fs";
 import { basename } from "node:path";
-import { Driver, launchOptions, PAGE_FILE } from "./tests/driver";
+import { PAGE_FILE, type Driver } from "../tests/driver";
+import { backwards, forwards } from "./features";
+import { browser, median, timePress, visit } from "./timing";
 
 const GOLLY = "/usr/share/golly/Patterns";
 const JUMPS = [
@@ -11,46 +15,12 @@ const JUMPS = [
   ["HashLife/metacatacryst.mc", 22],
   ["Life/Methuselahs/lidka-predecessor.rle", 15],
   ["HashLife/catacryst.mc", 19],
+  ["HashLife/metacatacryst.mc", 30],
+  ["HashLife/unlimited-novelty.mc", 19],
 ] as const;
 const WORDS = ["maple", "Quick", "ZEBRA", "night", "frost"];
 const WORD_DEPTH = 12;
 const WORD_SECONDS = 10;
-const REPEATS = Number(process.env.REPEATS ?? 3);
-
-const browser = await chromium.launch(launchOptions);
-
-/** A first visit, in a window of a laptop's size. */
-async function visit<T>(measure: (efil: Driver) => Promise<T>): Promise<T> {
-  const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, reducedMotion: "reduce" });
-  const efil = new Driver(await context.newPage());
-  await efil.visit();
-  return measure(efil).finally(() => context.close());
-}
-
-async function median(measure: (efil: Driver) => Promise<number>): Promise<string> {
-  const times = [];
-  for (let i = 0; i < REPEATS; i++) times.push(await visit(measure));
-  return times.sort((a, b) => a - b)[REPEATS >> 1]?.toFixed(0) ?? "";
-}
-
-/** Milliseconds on the page's clock from pressing the buttons until an element's text matches; Infinity if too long. */
-async function timePress(buttons: Locator[], selector: string, pattern: RegExp, seconds = 30): Promise<number> {
-  const elements = await Promise.all(buttons.map((button) => button.elementHandle()));
-  const timing = buttons[0]?.page().evaluate(
-    (wanted) =>
-      new Promise<number>((done) => {
-        const start = performance.now();
-        setTimeout(done, 1000 * wanted.seconds, Infinity);
-        new MutationObserver(() => {
-          if (wanted.pattern.test(document.querySelector(wanted.selector)?.textContent ?? ""))
-            done(performance.now() - start);
-        }).observe(document.body, { subtree: true, childList: true, characterData: true });
-        for (const element of wanted.elements) (element as HTMLElement).click();
-      }),
-    { elements, selector, pattern, seconds },
-  );
-  return timing ?? Infinity;
-}
 
 async function ready(): Promise<void> {
   const time = await median(({ page }) =>
@@ -117,6 +87,6 @@ async function stop(): Promise<void> {
 }
 
 const asked = process.argv.slice(2);
-for (const [name, row] of Object.entries({ ready, soup, jumps, words, stop }))
+for (const [name, row] of Object.entries({ ready, soup, jumps, words, stop, forwards, backwards }))
   if (!asked.length || asked.includes(name)) await row();
 await browser.close();
