@@ -85,22 +85,20 @@ static bool is_mapped(const void *block) {
     return ((const size_t *)(const void *)((const char *)block - HEADER))[1];
 }
 
-static void *allocate(efil_job *job, size_t count, size_t size, size_t mapped_from) {
+static void *allocate(efil_job *job, size_t count, size_t size, size_t mapped_from, bool zeroed) {
     size_t total;
     if (!total_for(job, count, size, &total) || efil_charge(job, (long long)total) != EFIL_OK) return NULL;
     bool mapped = total >= mapped_from;
     void *start = mapped ? efil_os_map(total) : efil_os_allocate(total);
-    if (start && !mapped) memset(start, 0, total);
+    if (start && !mapped && zeroed) memset(start, 0, total);
     return hand_out(job, start, total, mapped, (long long)total);
 }
 
-void *efil_alloc(efil_job *job, size_t count, size_t size) { return allocate(job, count, size, MAPPED_FROM); }
-
-void *efil_alloc_unzeroed(efil_job *job, size_t size) {
-    size_t total;
-    if (!total_for(job, 1, size, &total) || efil_charge(job, (long long)total) != EFIL_OK) return NULL;
-    return hand_out(job, efil_os_allocate(total), total, false, (long long)total);
+void *efil_alloc(efil_job *job, size_t count, size_t size) {
+    return allocate(job, count, size, MAPPED_FROM, true);
 }
+
+void *efil_alloc_unzeroed(efil_job *job, size_t size) { return allocate(job, 1, size, SIZE_MAX, false); }
 
 void *efil_resize(efil_job *job, void *block, size_t count, size_t size) {
     if (!block) return efil_alloc(job, count, size);
@@ -114,7 +112,7 @@ void *efil_resize(efil_job *job, void *block, size_t count, size_t size) {
         if (efil_charge(job, growth) != EFIL_OK) return NULL;
         return hand_out(job, efil_os_remap((char *)block - HEADER, old_total, total), total, true, growth);
     }
-    void *moved = allocate(job, count, size, EFIL_COPIED_BELOW);
+    void *moved = allocate(job, count, size, EFIL_COPIED_BELOW, true);
     if (!moved) return NULL;
     memcpy(moved, block, efil_min(total, old_total) - HEADER);
     efil_release(job, block);
@@ -132,7 +130,7 @@ void efil_release(efil_job *job, void *block) {
 }
 
 efil_status efil_bytes_reserve(efil_bytes *bytes, size_t extra, efil_job *job) {
-    if (extra < bytes->capacity - bytes->size) return EFIL_OK;
+    if (efil_bytes_have_room(bytes, extra)) return EFIL_OK;
     size_t capacity;
     if (__builtin_add_overflow(extra, bytes->size + bytes->size / 2 + EFIL_OS_ALIGNMENT, &capacity))
         capacity = SIZE_MAX;

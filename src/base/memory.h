@@ -27,6 +27,10 @@ typedef struct efil_bytes {
     size_t size, capacity;
 } efil_bytes;
 
+static inline bool efil_bytes_have_room(const efil_bytes *bytes, size_t extra) {
+    return extra < bytes->capacity - bytes->size;
+}
+
 /* Makes room for `extra` more bytes. */
 efil_status efil_bytes_reserve(efil_bytes *bytes, size_t extra, efil_job *job);
 efil_status efil_bytes_append(efil_bytes *bytes, const void *data, size_t size, efil_job *job);

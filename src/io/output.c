@@ -24,6 +24,12 @@ void efil_output_end_stack(efil_output *output) {
     output->stack.size = 0;
 }
 
+efil_status efil_output_grow_stack(efil_output *output, size_t extra, efil_job *job) {
+    if (efil_bytes_have_room(&output->stack, extra)) return EFIL_OK;
+    EFIL_TRY(efil_charge(job, (long long)output->stack.capacity));
+    return efil_bytes_reserve(&output->stack, extra, job);
+}
+
 void efil_output_put(efil_output *output, const void *bytes, size_t size) {
     if (size > EFIL_OUTPUT_BLOCK) {
         efil_output_spill(output);

@@ -28,6 +28,8 @@ struct efil_output {
 
 void efil_output_spill(efil_output *output);
 void efil_output_end_stack(efil_output *output);
+/* Makes room in the stack. What it holds from earlier calls counts against this job's memory limit too. */
+efil_status efil_output_grow_stack(efil_output *output, size_t extra, efil_job *job);
 
 /* Room for `size` bytes. Write there, then set output->at to the end of what was written. */
 static inline char *efil_output_reserve(efil_output *output, size_t size) {

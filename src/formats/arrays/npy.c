@@ -176,9 +176,9 @@ static void put_stack(efil_output *output) {
     uint64_t one;
     size_t size = describe(held->dtype, (char *)&one);
     put_header(held, output);
-    const char *row = (const char *)(held + 1);
-    for (int64_t y = 0; y < held->boards * held->rows; y++, row += row_bytes(held->columns)) {
-        const uint64_t *cells = (const void *)row;
+    const char *rows = (const char *)(held + 1);
+    for (int64_t y = 0; y < held->boards * held->rows && efil_job_status(&output->job) == EFIL_OK; y++) {
+        const uint64_t *cells = (const void *)(rows + (size_t)y * row_bytes(held->columns));
         if (size == 1) efil_put_cells(cells, NULL, held->columns, 0, 1, output);
         for (int64_t x = 0; size > 1 && x < held->columns; x++) {
             uint64_t element = one & -(cells[x / 64] >> x % 64 & 1);
@@ -213,10 +213,7 @@ efil_status efil_write_npy(const efil_board *board, efil_output *output, efil_jo
     if (!joins) efil_output_end_stack(output);
     /* A failure must leave the stack as it was. */
     size_t head = joins ? 0 : sizeof own, size = (size_t)own.rows * row_bytes(own.columns);
-    /* What is already held counts against the memory limit too. */
-    if (head + size >= output->stack.capacity - output->stack.size)
-        EFIL_TRY(efil_charge(job, (long long)output->stack.capacity));
-    EFIL_TRY(efil_bytes_reserve(&output->stack, head + size, job));
+    EFIL_TRY(efil_output_grow_stack(output, head + size, job));
     row_keeper rows = {output->stack.data + output->stack.size + head, row_bytes(own.columns)};
     EFIL_TRY(efil_scan_rows(board, frame, job, keep_row, &rows));
     output->stack.size += head + size;
