@@ -11,8 +11,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
-
 static void numbers_are_read_as_people_write_them(void **state) {
     (void)state;
     const char *cases[][2] = {{"0", "0"},          {"007", "7"},        {"1e6", "1000000"},

@@ -8,8 +8,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
-
 #define GLIDER ".*../..*./***."
 #define RUNS "bo$2bo$3o!"
 #define HEADER "x = 4, y = 3, rule = B3/S23"

@@ -7,8 +7,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
-
 static void files_mean_what_they_say(void **state) {
     (void)state;
     static const struct {

@@ -10,8 +10,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
-
 static void a_glider_is_written_as_expected(void **state) {
     (void)state;
     efil_board *board =

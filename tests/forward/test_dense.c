@@ -10,7 +10,6 @@
 
 static const efil_simd LEVELS[] = {EFIL_SIMD_SCALAR, EFIL_SIMD_SSE2, EFIL_SIMD_AVX2, EFIL_SIMD_AVX512,
                                    EFIL_SIMD_NEON};
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 static void assert_steps_to(const efil_board *start, uint64_t generations, int threads,
                             const efil_board *expected) {

@@ -12,8 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
-
 static const char GLIDER[] = "x = 3, y = 3\nbo$2bo$3o!";
 
 static efil_output *new_output(void) {

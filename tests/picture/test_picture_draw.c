@@ -13,8 +13,6 @@
 #include <jpeglib.h>
 #endif
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
-
 /* Frees the board. */
 static void assert_shows(efil_board *board, const char *rows) {
     efil_board *expected = board_of_rows(rows, NULL, EFIL_PLANE);
