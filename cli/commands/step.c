@@ -2,12 +2,10 @@
 
 #include "os/os.h"
 
-#include <math.h>
-
 static const option STATS = {"stats", .help = "print population and box as CSV, in place of boards"};
 
 /* More samples to a call cost less each, and keep the reader waiting for the first of them. */
-enum { FEWEST_SAMPLES = 64, MOST_SAMPLES = 1024, LONGEST_TRACED_STRIDE = 64 };
+enum { FEWEST_SAMPLES = 64, MOST_SAMPLES = 1024 };
 static const double TRACE_SECONDS = 0.02;
 
 enum { FIELDS = 6, LONGEST_LINE = FIELDS * 21, LINES_AT_ONCE = 64 };
@@ -74,14 +72,6 @@ static efil_status print_samples(context *run, const efil_measurement *samples, 
     return EFIL_OK;
 }
 
-/* Whether every figure fits 64 bits, even if the pattern grows at the speed of light. */
-static bool fits_samples(const efil_stats *start, double generations) {
-    efil_rect box;
-    return efil_box_to_rect(&start->box, &box) && efil_int_to_double(&start->generation) < 0x1p60 &&
-           fmax(fabs((double)box.left), fabs((double)box.top)) < 0x1p60 &&
-           ((double)box.width + 2 * generations) * ((double)box.height + 2 * generations) < 0x1p60;
-}
-
 static void show_stage(context *run, const efil_int *left, double length) {
     double whole = efil_int_to_double(&run->asked.generations);
     set_progress_range(run, "stepping", 1 - efil_int_to_double(left) / whole, length / whole);
@@ -90,9 +80,8 @@ static void show_stage(context *run, const efil_int *left, double length) {
 /* Prints the figures of short whole strides many at a time, and takes those strides from `left`. */
 static efil_status trace(context *run, efil_run *life, const efil_stats *start, efil_int *left) {
     int64_t stride, to_go, generation;
-    if (!efil_int_to_int64(&run->asked.every, &stride) || stride > LONGEST_TRACED_STRIDE ||
-        !fits_samples(start, efil_int_to_double(left)) || !efil_int_to_int64(left, &to_go) ||
-        !efil_int_to_int64(&start->generation, &generation))
+    if (!efil_trace_suits(start, &run->asked.every, left) || !efil_int_to_int64(&run->asked.every, &stride) ||
+        !efil_int_to_int64(left, &to_go) || !efil_int_to_int64(&start->generation, &generation))
         return EFIL_OK;
     efil_measurement samples[MOST_SAMPLES];
     for (int64_t count = FEWEST_SAMPLES; to_go >= stride;) {

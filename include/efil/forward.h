@@ -37,6 +37,9 @@ typedef struct efil_measurement {
  * not fit its fields. After a failure the run can only be freed. */
 efil_status efil_run_trace(efil_run *run, uint64_t stride, size_t count, const efil_budget *budget,
                            efil_measurement *samples, efil_error *error);
+/* Whether a run from `start` gains by tracing at that stride, and for so many generations is sure to have
+ * samples and generations that fit 64 bits. */
+bool efil_trace_suits(const efil_stats *start, const efil_int *stride, const efil_int *generations);
 /* Says how far the calls to come will go in all, so that EFIL_ENGINE_AUTO chooses as it would for one call.
  */
 void efil_run_expect(efil_run *run, const efil_int *generations);

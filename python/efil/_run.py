@@ -1,6 +1,7 @@
 """A board's run through many generations."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar, Unpack
 
 from ._calls import Budget, Call
@@ -18,8 +19,8 @@ T = TypeVar("T")
 BRIEF_UPDATES = 1 << 24
 # On the plane a pattern may also grow, so only a few generations are sure to be brief.
 BRIEF_GENERATIONS = 256
-# Measured at one call. More would save little, and be wasted on a reader that stops early.
-MOST_SAMPLES = 256
+# Measured at one call. Fewer would not repay a thread; more would be wasted on a reader that stops early.
+FEWEST_SAMPLES, MOST_SAMPLES = 64, 256
 # A notebook's own animation of a long run keeps to about this many frames.
 SHOWN_FRAMES = 500
 
@@ -56,8 +57,9 @@ class Run:
 
     def stats(self) -> Iterator[Stats]:
         """The same generations' populations and boxes, which is quicker than making their boards."""
-        samples = min(self._brief_strides(), MOST_SAMPLES)
-        return self._trace(samples) if samples else self._looks(measure)
+        first = Call().get("efil_stats", lib.efil_board_measure, self._board._handle)
+        suits = lib.efil_trace_suits(first, to_wide(self._every), to_wide(self._generations))
+        return self._trace(stats_of(first)) if suits else self._looks(measure)
 
     def render(
         self,
@@ -116,17 +118,18 @@ class Run:
             left -= stride
             yield call.run(advance, brief)
 
-    def _trace(self, most_samples: int) -> Iterator[Stats]:
+    def _trace(self, first: Stats) -> Iterator[Stats]:
         call = Call(**self._budget)
+        brief = self._brief_strides() >= FEWEST_SAMPLES
+        most_samples = min(self._brief_strides(), MOST_SAMPLES) if brief else FEWEST_SAMPLES
         run, samples = self._start(call), ffi.new("efil_measurement[]", most_samples)
-        first = measure(run, call)
         yield first
         generation, left = first.generation, self._generations
         while left:
             stride = min(self._every, left)
             count = min(most_samples, left // stride)
             left -= stride * count
-            call.do(lib.efil_run_trace, run, stride, count, results=(samples,))
+            call.run(partial(call.do, lib.efil_run_trace, run, stride, count, results=(samples,)), brief)
             for sample in samples[0:count]:
                 generation += stride
                 box = sample.box

@@ -120,7 +120,13 @@ def test_runs_give_the_first_every_kth_and_the_last():
     run = board.run(25, every=10)
     assert list(run) == [board.step(n) for n in (0, 10, 20, 25)]
     assert list(run.stats()) == [later.stats for later in run]
-    for long in board.run(601, every=2), efil.parse(GLIDER).run(9, every=2):
+    glider = efil.parse(GLIDER)
+    for long in (
+        board.run(601, every=2),
+        board.run(601, every=100),
+        glider.run(301, every=2),
+        glider.move(2**63 - 8, 0).run(40),
+    ):
         assert list(long.stats()) == [later.stats for later in long]
 
 

@@ -27,6 +27,9 @@ typedef struct efil_engine_calls {
     void (*expect)(void *state, double generations);
 } efil_engine_calls;
 
+/* Past this, tallying every generation costs more than changing the length of step twice for each sample. */
+enum { EFIL_LONGEST_TALLIED_STRIDE = 64 };
+
 /* Advances `count` times by `stride`, and measures after each. */
 efil_status efil_trace_by_steps(const efil_engine_calls *engine, void *state, uint64_t stride, size_t count,
                                 efil_job *job, efil_measurement *samples);

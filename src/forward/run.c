@@ -4,6 +4,8 @@
 #include "board/topology.h"
 #include "forward/engine.h"
 
+#include <math.h>
+
 struct efil_run {
     efil_job job;
     efil_board *board;
@@ -93,6 +95,15 @@ efil_status efil_run_trace(efil_run *run, uint64_t stride, size_t count, const e
     if (count) EFIL_TRY(efil_engine_trace(run->engine, run->state, stride, count, &run->job, samples));
     run->board->generation = reached;
     return EFIL_OK;
+}
+
+bool efil_trace_suits(const efil_stats *start, const efil_int *stride, const efil_int *generations) {
+    const double most = 0x1p60, growth = 2 * efil_int_to_double(generations); /* at the speed of light */
+    efil_rect box;
+    return efil_int_to_double(stride) <= EFIL_LONGEST_TALLIED_STRIDE && efil_box_to_rect(&start->box, &box) &&
+           efil_int_to_double(&start->generation) < most &&
+           fmax(fabs((double)box.left), fabs((double)box.top)) < most &&
+           ((double)box.width + growth) * ((double)box.height + growth) < most;
 }
 
 efil_status efil_run_measure(efil_run *run, const efil_budget *budget, efil_stats *stats, efil_error *error) {

@@ -163,6 +163,19 @@ static void a_trace_measures_as_single_steps_do(void **unused) {
     assert_traces(board_of_rows("...", NULL, EFIL_PLANE), EFIL_ENGINE_TILES, (efil_budget){0}, &random);
 }
 
+static void a_trace_suits_short_strides_whose_figures_fit(void **unused) {
+    (void)unused;
+    const efil_int one = efil_int_of(1), many = efil_int_of(1000), huge = efil_int_of(INT64_MAX / 2);
+    const efil_stats near = {.population = one, .box = efil_box_of((efil_rect){-5, 5, 1, 1})};
+    efil_stats far = near, late = near;
+    far.box.left = late.generation = huge;
+    assert_true(efil_trace_suits(&near, &one, &many));
+    assert_false(efil_trace_suits(&near, &many, &many));
+    assert_false(efil_trace_suits(&near, &one, &huge));
+    assert_false(efil_trace_suits(&far, &one, &many));
+    assert_false(efil_trace_suits(&late, &one, &many));
+}
+
 /* Takes the board. The tiles on one thread are the yardstick. */
 static void assert_agrees(efil_board *board, efil_engine engine, efil_budget budget, int64_t generations,
                           int calls) {
@@ -336,6 +349,7 @@ int main(void) {
         cmocka_unit_test(engines_match_the_plain_stepper),
         cmocka_unit_test(every_instruction_set_steps_many_windows),
         cmocka_unit_test(a_trace_measures_as_single_steps_do),
+        cmocka_unit_test(a_trace_suits_short_strides_whose_figures_fit),
         cmocka_unit_test(engines_agree_on_long_runs),
         cmocka_unit_test(threads_change_nothing),
         cmocka_unit_test(hashlife_stays_within_its_memory),

@@ -125,7 +125,7 @@ static void list_exceptions(const sample *some, efil_circuit *circuit) {
                         (uint8_t)EFIL_CLASS(live, count, letter);
         }
     }
-    assert(circuit->exception_count <= sizeof circuit->exceptions);
+    assert(circuit->exception_count > 0 && circuit->exception_count <= sizeof circuit->exceptions);
     set_counts(circuit, counts[0], counts[1]);
 }
 

@@ -51,9 +51,6 @@ typedef struct efil_tile_tally {
     uint64_t outlines[EFIL_TALLY_BANDS][EFIL_TILE_MARGIN];
 } efil_tile_tally;
 
-/* Past this, tallying every generation costs more than changing the length of step twice for each sample. */
-enum { EFIL_LONGEST_TALLIED_STRIDE = 64 };
-
 /* What a plane keeps while every generation is measured. */
 typedef struct efil_tiles_trace {
     efil_tile_tally *tallies;                   /* by tile */

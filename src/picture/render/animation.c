@@ -47,6 +47,7 @@ static efil_status play(animator *making, frame_action *act, double from, double
     efil_replay replay;
     efil_status status = efil_replay_start(&replay, making->board, making->asked->engine, making->job);
     efil_int left = making->asked->generations;
+    if (status == EFIL_OK) efil_run_expect(replay.run, &left);
     for (making->frame = 0; making->frame < making->frames && status == EFIL_OK; making->frame++) {
         replay.progress = from + (to - from) * making->frame / making->frames;
         if (making->frame) {
