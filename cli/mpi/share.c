@@ -59,7 +59,7 @@ static exit_code share_file(const char *path, double seconds, bool leads, input_
 }
 
 exit_code share_input(context *run, bool leads) {
-    static input_copy *copies;
+    static input_copy *copies; /* so that a leak checker sees that they are still in use */
     const request *asked = &run->asked;
     size_t files = asked->operand_count ? asked->operand_count : 1;
     run->input.copies = copies = must_have(calloc(files, sizeof *copies));

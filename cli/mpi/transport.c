@@ -14,16 +14,16 @@ enum { TAG_LIBRARY, TAG_SUMMONS, TAG_FAREWELL };
 static const double POLLING_SECONDS = 1e-3;
 
 /* A message that is still being sent. */
-typedef struct parcel {
-    struct parcel *next;
+typedef struct outgoing {
+    struct outgoing *next;
     MPI_Request request;
     char bytes[];
-} parcel;
+} outgoing;
 
 /* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it does not know that MPI_Test ends a request. */
 static void free_what_has_arrived(transport *link) {
-    for (parcel **at = &link->in_transit; *at;) {
-        parcel *sent = *at;
+    for (outgoing **at = &link->in_transit; *at;) {
+        outgoing *sent = *at;
         int arrived;
         MPI_Test(&sent->request, &arrived, MPI_STATUS_IGNORE);
         if (arrived) {
@@ -37,7 +37,7 @@ static void free_what_has_arrived(transport *link) {
 
 static efil_status post(transport *link, int receiver, int tag, const void *bytes, size_t size) {
     if (size > INT_MAX) return EFIL_OUT_OF_REACH;
-    parcel *sent = malloc(sizeof *sent + size);
+    outgoing *sent = malloc(sizeof *sent + size);
     if (!sent) return EFIL_OUT_OF_MEMORY;
     memcpy(sent->bytes, bytes, size);
     sent->next = link->in_transit;
@@ -72,27 +72,28 @@ static efil_status fetch(transport *link, efil_message *message, int *tag) {
     *tag = status.MPI_TAG;
     if (*tag == TAG_SUMMONS) memcpy(&link->summoned_for, link->inbox, sizeof link->summoned_for);
     link->summoned |= *tag == TAG_SUMMONS;
-    link->dismissed |= *tag == TAG_FAREWELL;
+    link->farewells += *tag == TAG_FAREWELL;
     return EFIL_OK;
 }
 
-/* Waits a moment for a message. Returns its tag, or -1. */
-static int wait_for_any(transport *link) {
+/* Waits a moment for a message. False if none came. */
+static bool wait_for_any(transport *link) {
     efil_message message;
-    int tag = -1;
+    int tag;
     efil_status status = fetch(link, &message, &tag);
     must(status);
     if (status == EFIL_NO) efil_os_sleep(POLLING_SECONDS);
-    return tag;
+    return status == EFIL_OK;
 }
 
-static void tell_followers(transport *link, int tag) {
+static void tell_others(transport *link, int tag) {
     free_what_has_arrived(link);
-    for (int rank = 1; rank < link->cluster.size; rank++)
-        must(post(link, rank, tag, link->board_number, sizeof *link->board_number));
+    for (int rank = 0; rank < link->cluster.size; rank++)
+        if (rank != link->cluster.rank)
+            must(post(link, rank, tag, link->board_number, sizeof *link->board_number));
 }
 
-static void summon(void *context) { tell_followers(context, TAG_SUMMONS); }
+static void summon(void *context) { tell_others(context, TAG_SUMMONS); }
 
 static efil_status send_message(void *context, int receiver, const void *bytes, size_t size) {
     return post(context, receiver, TAG_LIBRARY, bytes, size);
@@ -100,7 +101,7 @@ static efil_status send_message(void *context, int receiver, const void *bytes, 
 
 static efil_status receive_message(void *context, efil_message *message) {
     transport *link = context;
-    for (int tag; !link->dismissed;) {
+    for (int tag; !link->farewells;) {
         efil_status status = fetch(link, message, &tag);
         if (status != EFIL_OK || tag == TAG_LIBRARY) return status;
     }
@@ -117,21 +118,17 @@ void open_transport(transport *link, const uint64_t *board_number) {
 
 bool await_summons(transport *link, uint64_t *board_number) {
     /* Only the latest summons still holds, so all that has come is read first. */
-    while (!link->dismissed && (wait_for_any(link) >= 0 || !link->summoned)) continue;
+    while (!link->farewells && (wait_for_any(link) || !link->summoned)) continue;
     link->summoned = false;
     *board_number = link->summoned_for;
-    return !link->dismissed;
+    return !link->farewells;
 }
 
-/* A farewell is the last message each way, so once all have come nothing is left in the post. */
+/* A farewell is the last message from each rank to each other, so once all have come nothing is left to
+ * receive. A long message that no one received would keep its sender waiting for ever. */
 void close_transport(transport *link) {
-    if (link->cluster.rank == LEADER) {
-        tell_followers(link, TAG_FAREWELL);
-        for (int present = link->cluster.size - 1; present;) present -= wait_for_any(link) == TAG_FAREWELL;
-    } else {
-        must(post(link, LEADER, TAG_FAREWELL, link->board_number, sizeof *link->board_number));
-    }
-    while (link->in_transit) wait_for_any(link);
+    tell_others(link, TAG_FAREWELL);
+    while (link->farewells < link->cluster.size - 1 || link->in_transit) wait_for_any(link);
     free(link->inbox);
 }
 /* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */

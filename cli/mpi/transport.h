@@ -12,15 +12,16 @@ typedef struct transport {
     efil_cluster cluster;
     const uint64_t *board_number; /* what a summons names: the board that the leader has come to */
     uint64_t summoned_for;
-    bool summoned, dismissed;
-    struct parcel *in_transit;
+    bool summoned;
+    int farewells; /* from other ranks; the leader's is the first to be sent */
+    struct outgoing *in_transit;
     void *inbox;
 } transport;
 
 void open_transport(transport *link, const uint64_t *board_number);
 /* For a follower: waits until the leader has work, or is false once it has left. */
 bool await_summons(transport *link, uint64_t *board_number);
-/* The leader dismisses its followers and waits for them; a follower takes its leave. */
+/* Takes leave of every other rank, and waits until they have done the same. */
 void close_transport(transport *link);
 
 #endif

@@ -1,22 +1,22 @@
 /* What the leader and the followers of a cluster say to each other. A message is its kind, a number and a
  * string.
  *
- *     follower                               leader
- *     HELLO: fingerprint                 ->
- *                                        <-  PLAN: the plan; or NO_PLAN, if it has moved on to another job
- *     READY: parts wanted, their news    ->
- *                                        <-  PARTS: their numbers and bookmarks; nothing once all are handed
- * out FAILED: status, message            ->
- *                                        <-  STOP
+ *     follower                              leader
+ *     HELLO: ticket, fingerprint        ->
+ *                                       <-  PLAN: ticket, session and plan; or NO_PLAN: ticket
+ *     READY: parts wanted, their news   ->
+ *                                       <-  PARTS: their numbers and bookmarks, while there are any
+ *     FAILED: status, message           ->
+ *                                       <-  STOP
  *
- * If the PLAN has a number, that is a session in which the ranks solve the job's lone part together
- * (peers.h):
+ * If the session is not 0, the ranks solve the job's lone part together (peers.h):
  *
- *     JOIN: session                      ->
- *     DATA: session, bytes              <->  from any of them to any other
- *     LEAVE: session, status, message   <->
+ *     JOIN: session                     ->
+ *     DATA: session, bytes             <->  from any of them to any other
+ *     LEAVE: session, status, message  <->
  *
- * Each side ignores what is left over from an earlier job. */
+ * Each side ignores what is left over from an earlier job. A follower that failed may not have waited for the
+ * answer to its HELLO, so it knows the one that is for this job by its ticket. */
 #ifndef EFIL_DISTRIBUTE_CLUSTER_H
 #define EFIL_DISTRIBUTE_CLUSTER_H
 
@@ -41,6 +41,9 @@ typedef struct efil_packet {
     uint64_t number;
     efil_span string;
 } efil_packet;
+
+/* A ticket or a session: not 0, and not one that this process has used before. */
+static inline uint64_t efil_fresh_number(void) { return 1 + (uint64_t)(1e9 * efil_now()); }
 
 /* Transports cannot wake a thread, so messages are polled for: often while a worker waits for one, and rarely
  * while polling would take a core from its work. */

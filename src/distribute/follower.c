@@ -8,13 +8,15 @@
 
 /* Asking further ahead hides a slower network, but can leave other ranks idle at the end. */
 static const double SECONDS_AHEAD = 0.1, MOST_AHEAD = 256;
+/* The latest part's weight in the average of their times. More follows a change sooner, and is noisier. */
+static const double LATEST_WEIGHT = 0.25;
 /* Shorter starts the work sooner, and takes time from a leader on the same processor. */
 static const double PLAN_POLLING_SECONDS = 500e-6;
 
 typedef struct follower {
     efil_pool pool;
     const efil_cluster *cluster;
-    uint64_t session;
+    uint64_t ticket, session;
     efil_bytes queue, outbox; /* packed: parts with their bookmarks, and results and bookmarks */
     size_t queue_start;
     uint64_t claimed;    /* parts asked for and not yet finished */
@@ -39,7 +41,8 @@ static void deliver(void *context, const efil_finished_part *finished) {
     efil_pack_finished(&self->outbox, finished, self->pool.job);
     if (finished->part >= self->pool.count) return;
     double seconds = 1e-9 * (double)finished->nanoseconds;
-    self->part_seconds = isinf(self->part_seconds) ? seconds : (3 * self->part_seconds + seconds) / 4;
+    if (isinf(self->part_seconds)) self->part_seconds = seconds;
+    self->part_seconds += LATEST_WEIGHT * (seconds - self->part_seconds);
     self->claimed--;
 }
 
@@ -76,10 +79,10 @@ static efil_status await_plan(follower *self, efil_bytes *plan) {
     while (efil_check(job) == EFIL_OK) {
         if (!efil_packet_receive(self->cluster, &packet, job)) {
             efil_os_sleep(PLAN_POLLING_SECONDS);
-        } else if (packet.kind == EFIL_PACKET_PLAN) {
-            self->session = packet.number;
+        } else if (packet.kind == EFIL_PACKET_PLAN && packet.number == self->ticket) {
+            self->session = efil_unpack_number(&packet.string);
             return efil_bytes_append(plan, packet.string.data, packet.string.size, job);
-        } else if (packet.kind == EFIL_PACKET_NO_PLAN) {
+        } else if (packet.kind == EFIL_PACKET_NO_PLAN && packet.number == self->ticket) {
             dismiss(self);
         }
     }
@@ -90,8 +93,10 @@ static efil_status get_plan(follower *self, efil_bytes *plan) {
     const efil_parts *parts = self->pool.parts;
     efil_job *job = self->pool.job;
     efil_bytes guess = {0};
+    char fingerprint[EFIL_LONGEST_NUMBER];
+    size_t size = efil_encode_number(efil_fingerprint(&parts->problem), fingerprint);
     efil_status status =
-        send_to_leader(self, EFIL_PACKET_HELLO, efil_fingerprint(&parts->problem), (efil_span){0});
+        send_to_leader(self, EFIL_PACKET_HELLO, self->ticket, (efil_span){fingerprint, size, false});
     if (status == EFIL_OK && parts->forget) status = parts->plan(parts->context, job, &guess);
     if (status == EFIL_OK) status = await_plan(self, plan);
     bool guessed =
@@ -119,6 +124,7 @@ static efil_status work_with_peers(follower *self) {
 efil_status efil_parts_follow(const efil_parts *parts, efil_job *job) {
     follower self = {.pool = {parts, job, 0, &self, take, deliver, oversee, .keeps_bookmarks = true},
                      .cluster = job->budget.cluster,
+                     .ticket = efil_fresh_number(),
                      .part_seconds = INFINITY};
     efil_bytes plan = {0};
     efil_status status = get_plan(&self, &plan);

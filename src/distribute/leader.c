@@ -13,7 +13,7 @@
 static const double PROGRESS_PAUSE = 0.05;
 
 /* Followers that have not answered the summons by then are left out of a part that is solved together. */
-static const double ROLL_CALL_SECONDS = 2;
+static const double FOLLOWER_WAIT_SECONDS = 2;
 
 typedef struct leader {
     efil_pool pool;
@@ -73,8 +73,20 @@ static void deliver(void *context, const efil_finished_part *finished) {
 
 /* ---- Serving followers ---- */
 
-static void reply(leader *self, int rank, efil_packet_kind kind, efil_span string) {
-    efil_packet_send(self->cluster, (efil_packet){rank, kind, self->session, string}, self->pool.job);
+static void reply(leader *self, int rank, efil_packet_kind kind, uint64_t number, efil_span string) {
+    efil_packet_send(self->cluster, (efil_packet){rank, kind, number, string}, self->pool.job);
+}
+
+static void serve_hello(leader *self, efil_packet packet) {
+    efil_job *job = self->pool.job;
+    bool joins = self->joined[packet.peer] = efil_unpack_number(&packet.string) == self->fingerprint;
+    self->preparing += joins;
+    self->handout.size = 0;
+    if (joins && (efil_pack_number(&self->handout, self->session, job) != EFIL_OK ||
+                  efil_bytes_append(&self->handout, self->plan.data, self->plan.size, job) != EFIL_OK))
+        joins = false;
+    reply(self, packet.peer, joins ? EFIL_PACKET_PLAN : EFIL_PACKET_NO_PLAN, packet.number,
+          efil_span_of(&self->handout));
 }
 
 static void serve_ready(leader *self, efil_packet packet) {
@@ -94,22 +106,19 @@ static void serve_ready(leader *self, efil_packet packet) {
         efil_pack_string(&self->handout, bookmark, job);
     }
     if (self->handout.size && efil_job_status(job) == EFIL_OK)
-        reply(self, packet.peer, EFIL_PACKET_PARTS, efil_span_of(&self->handout));
+        reply(self, packet.peer, EFIL_PACKET_PARTS, 0, efil_span_of(&self->handout));
 }
 
 static void serve(leader *self, efil_packet packet) {
-    bool *joined = &self->joined[packet.peer];
+    bool joined = self->joined[packet.peer];
     if (packet.kind == EFIL_PACKET_HELLO) {
-        *joined = packet.number == self->fingerprint;
-        self->preparing += *joined;
-        reply(self, packet.peer, *joined ? EFIL_PACKET_PLAN : EFIL_PACKET_NO_PLAN,
-              *joined ? efil_span_of(&self->plan) : (efil_span){0});
-    } else if (*joined && packet.kind == EFIL_PACKET_READY) {
+        serve_hello(self, packet);
+    } else if (joined && packet.kind == EFIL_PACKET_READY) {
         serve_ready(self, packet);
-    } else if (*joined && packet.kind == EFIL_PACKET_FAILED) {
+    } else if (joined && packet.kind == EFIL_PACKET_FAILED) {
         efil_fail(self->pool.job, (efil_status)packet.number, "%.*s (on rank %d)", (int)packet.string.size,
                   packet.string.data, packet.peer);
-    } else if (*joined && self->session && packet.number == self->session) {
+    } else if (joined && self->session && packet.number == self->session) {
         if (packet.kind == EFIL_PACKET_LEAVE) efil_packet_pass_on_leaving(packet, self->pool.job);
         if (packet.kind != EFIL_PACKET_JOIN) return;
         self->present[packet.peer] = true;
@@ -132,9 +141,9 @@ static double oversee(void *context, efil_pool_load load) {
     return self->cluster ? efil_polling_pause(load) : PROGRESS_PAUSE;
 }
 
-static efil_status call_the_roll(leader *self) {
+static efil_status await_followers(leader *self) {
     efil_job *job = self->pool.job;
-    double end = efil_now() + ROLL_CALL_SECONDS;
+    double end = efil_now() + FOLLOWER_WAIT_SECONDS;
     while (self->present_count < self->cluster->size - 1 && (self->preparing || efil_now() < end)) {
         efil_packet packet;
         if (efil_packet_receive(self->cluster, &packet, job))
@@ -148,8 +157,8 @@ static efil_status call_the_roll(leader *self) {
 
 static void work_with_peers(leader *self) {
     efil_job *job = self->pool.job;
-    self->session = 1 + (uint64_t)(1e9 * efil_now());
-    if (call_the_roll(self) != EFIL_OK) return;
+    self->session = efil_fresh_number();
+    if (await_followers(self) != EFIL_OK) return;
     efil_peers *peers = efil_peers_new(self->session, job);
     if (!peers) return;
     if (efil_peers_appoint(peers, self->present) == EFIL_OK)
@@ -167,7 +176,7 @@ static efil_status run_with_followers(leader *self) {
     else
         efil_pool_run(&self->pool);
     for (int rank = 1; rank < self->cluster->size; rank++)
-        if (self->joined[rank]) reply(self, rank, EFIL_PACKET_STOP, (efil_span){0});
+        if (self->joined[rank]) reply(self, rank, EFIL_PACKET_STOP, 0, (efil_span){0});
     return efil_job_status(job);
 }
 

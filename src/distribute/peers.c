@@ -18,11 +18,11 @@ static const double PATIENCE = 60;
 static const size_t NOBODY = SIZE_MAX;
 
 /* A message that came before it was wanted. */
-typedef struct letter {
-    struct letter *next;
+typedef struct early_message {
+    struct early_message *next;
     efil_packet packet;
     char bytes[];
-} letter;
+} early_message;
 
 typedef struct member {
     size_t peer; /* or NOBODY */
@@ -34,26 +34,26 @@ struct efil_peers {
     const efil_cluster *cluster;
     efil_job *job;
     /* Messages have an account of their own: they are small, and must get through when memory is short. */
-    efil_job post;
+    efil_job messaging;
     efil_error failure;
     uint64_t session;
     size_t count, own;
     int *ranks;      /* by peer */
     member *members; /* by rank */
-    letter *early, **early_end, *opened;
+    early_message *early, **early_end, *opened;
 };
 
 size_t efil_peers_count(const efil_peers *peers) { return peers ? peers->count : 1; }
 size_t efil_peers_own(const efil_peers *peers) { return peers ? peers->own : EFIL_LEADER; }
 
 efil_status efil_peers_status(const efil_peers *peers) {
-    efil_status status = peers ? efil_job_status(&peers->post) : EFIL_OK;
+    efil_status status = peers ? efil_job_status(&peers->messaging) : EFIL_OK;
     if (status != EFIL_OK) efil_fail(peers->job, status, "%s", peers->failure.message);
     return status;
 }
 
 static efil_status refuse(efil_peers *peers, int rank) {
-    efil_fail(&peers->post, EFIL_IO_ERROR, "a message from rank %d is damaged", rank);
+    efil_fail(&peers->messaging, EFIL_IO_ERROR, "a message from rank %d is damaged", rank);
     return efil_never_ok(efil_peers_status(peers));
 }
 
@@ -63,7 +63,7 @@ void *efil_peers_compose(efil_peers *peers, size_t peer, size_t size) {
     assert(peer != peers->own && peer < peers->count);
     efil_bytes *draft = &peers->members[peers->ranks[peer]].draft;
     size_t start = efil_max(draft->size, (size_t)EFIL_PACKET_ROOM);
-    if (efil_bytes_reserve(draft, start - draft->size + size, &peers->post) != EFIL_OK) return NULL;
+    if (efil_bytes_reserve(draft, start - draft->size + size, &peers->messaging) != EFIL_OK) return NULL;
     draft->size = start + size;
     return draft->data + start;
 }
@@ -73,12 +73,12 @@ efil_status efil_peers_send(efil_peers *peers, size_t peer) {
     efil_bytes *draft = &peers->members[rank].draft;
     if (efil_peers_compose(peers, peer, 0) && efil_peers_status(peers) == EFIL_OK)
         efil_packet_send_in_place(peers->cluster, (efil_packet){rank, EFIL_PACKET_DATA, peers->session, {0}},
-                                  draft, &peers->post);
+                                  draft, &peers->messaging);
     draft->size = 0;
     return efil_peers_status(peers);
 }
 
-static void post_to_all(efil_peers *peers, const void *bytes, size_t size) {
+static void compose_for_all(efil_peers *peers, const void *bytes, size_t size) {
     for (size_t peer = 0; peer < peers->count; peer++) {
         void *room = peer == peers->own ? NULL : efil_peers_compose(peers, peer, size);
         if (room) memcpy(room, bytes, size);
@@ -88,7 +88,7 @@ static void post_to_all(efil_peers *peers, const void *bytes, size_t size) {
 /* ---- Receiving ---- */
 
 static void keep(efil_peers *peers, const efil_packet *packet) {
-    letter *kept = efil_alloc(&peers->post, 1, sizeof *kept + packet->string.size);
+    early_message *kept = efil_alloc(&peers->messaging, 1, sizeof *kept + packet->string.size);
     if (!kept) return;
     kept->packet = *packet;
     kept->packet.string.data = memcpy(kept->bytes, packet->string.data, packet->string.size);
@@ -97,7 +97,7 @@ static void keep(efil_peers *peers, const efil_packet *packet) {
 }
 
 static bool take_early(efil_peers *peers, efil_packet *packet) {
-    for (letter **at = &peers->early; *at; at = &(*at)->next) {
+    for (early_message **at = &peers->early; *at; at = &(*at)->next) {
         if (!peers->members[(*at)->packet.peer].awaited) continue;
         peers->opened = *at;
         *at = peers->opened->next;
@@ -111,9 +111,10 @@ static bool take_early(efil_peers *peers, efil_packet *packet) {
 /* Whether a packet ends the wait. Once the leader has gone, nothing else is worth waiting for. */
 static bool is_awaited(efil_peers *peers, const efil_packet *packet) {
     if (packet->kind == EFIL_PACKET_HELLO)
-        efil_packet_send(peers->cluster, (efil_packet){packet->peer, EFIL_PACKET_NO_PLAN, 0, {0}},
-                         &peers->post);
-    if (packet->kind == EFIL_PACKET_STOP) efil_fail(&peers->post, EFIL_CANCELLED, "the leader has left");
+        efil_packet_send(peers->cluster,
+                         (efil_packet){packet->peer, EFIL_PACKET_NO_PLAN, packet->number, {0}},
+                         &peers->messaging);
+    if (packet->kind == EFIL_PACKET_STOP) efil_fail(&peers->messaging, EFIL_CANCELLED, "the leader has left");
     if ((packet->kind != EFIL_PACKET_DATA && packet->kind != EFIL_PACKET_LEAVE) ||
         packet->number != peers->session)
         return false;
@@ -125,28 +126,28 @@ static bool is_awaited(efil_peers *peers, const efil_packet *packet) {
 }
 
 static bool wait_for_news(efil_peers *peers, efil_packet *packet) {
-    for (double start = efil_now(); efil_job_status(&peers->post) == EFIL_OK;) {
-        if (efil_packet_receive(peers->cluster, packet, &peers->post)) {
+    for (double start = efil_now(); efil_job_status(&peers->messaging) == EFIL_OK;) {
+        if (efil_packet_receive(peers->cluster, packet, &peers->messaging)) {
             if (is_awaited(peers, packet)) return true;
             continue;
         }
         double waited = efil_now() - start;
         if (waited > SPINNING_SECONDS) efil_os_sleep(fmin(SLEEPING_SHARE * waited, LONGEST_SLEEP));
         if (waited > PATIENCE && peers->cluster->rank == EFIL_LEADER && efil_check(peers->job) != EFIL_OK)
-            efil_fail(&peers->post, efil_job_status(peers->job), "another rank does not answer");
+            efil_fail(&peers->messaging, efil_job_status(peers->job), "another rank does not answer");
     }
     return false;
 }
 
 /* The next message from any rank that is awaited, which then no longer is. */
 static efil_status receive_awaited(efil_peers *peers, efil_packet *packet) {
-    efil_release(&peers->post, peers->opened);
+    efil_release(&peers->messaging, peers->opened);
     peers->opened = NULL;
     EFIL_TRY(efil_peers_status(peers));
     if (!take_early(peers, packet) && !wait_for_news(peers, packet))
         return efil_never_ok(efil_peers_status(peers));
     peers->members[packet->peer].awaited = false;
-    if (packet->kind == EFIL_PACKET_LEAVE) efil_packet_pass_on_leaving(*packet, &peers->post);
+    if (packet->kind == EFIL_PACKET_LEAVE) efil_packet_pass_on_leaving(*packet, &peers->messaging);
     return efil_peers_status(peers);
 }
 
@@ -178,7 +179,7 @@ efil_status efil_peers_exchange(efil_peers *peers, efil_message_taker *take, voi
 
 efil_status efil_peers_broadcast(efil_peers *peers, void *bytes, size_t size) {
     if (efil_peers_own(peers) == EFIL_LEADER) {
-        if (peers) post_to_all(peers, bytes, size);
+        if (peers) compose_for_all(peers, bytes, size);
         for (size_t peer = 1; peer < efil_peers_count(peers); peer++) EFIL_TRY(efil_peers_send(peers, peer));
         return efil_peers_status(peers);
     }
@@ -193,7 +194,7 @@ efil_status efil_peers_broadcast(efil_peers *peers, void *bytes, size_t size) {
 static size_t describe_failure(const efil_peers *peers, const efil_job *job, char *text, size_t room) {
     const char *cause = job->error ? job->error->message : "a part of the job failed";
     if (efil_job_status(job) == EFIL_OK) return 0;
-    if (efil_job_status(&peers->post) == EFIL_OK)
+    if (efil_job_status(&peers->messaging) == EFIL_OK)
         snprintf(text, room, "%.200s (on rank %d)", cause, peers->cluster->rank);
     else
         snprintf(text, room, "%.220s", cause);
@@ -206,12 +207,12 @@ typedef struct vote {
     char cause[sizeof(efil_error){0}.message]; /* only as much is sent as it holds */
 } vote;
 
-static uint64_t gravity(uint64_t status) {
-    if (status == EFIL_OK) return 0;
-    return status == EFIL_OUT_OF_TIME     ? 1
-           : status == EFIL_CANCELLED     ? 2
-           : status == EFIL_OUT_OF_MEMORY ? 3
-                                          : 4 + status;
+static uint64_t severity(uint64_t status) {
+    static const efil_status MILDEST[] = {EFIL_OK, EFIL_OUT_OF_TIME, EFIL_CANCELLED, EFIL_OUT_OF_MEMORY};
+    size_t count = sizeof MILDEST / sizeof *MILDEST;
+    for (size_t i = 0; i < count; i++)
+        if (status == MILDEST[i]) return i;
+    return count + status;
 }
 
 static bool take_vote(void *context, size_t peer, efil_span message) {
@@ -221,7 +222,7 @@ static bool take_vote(void *context, size_t peer, efil_span message) {
     memcpy(&other, message.data, message.size);
     efil_totals totals = {all->totals.sum + other.totals.sum, efil_max(all->totals.most, other.totals.most),
                           all->totals.ored | other.totals.ored};
-    if (gravity(other.status) > gravity(all->status)) *all = other;
+    if (severity(other.status) > severity(all->status)) *all = other;
     all->totals = totals;
     return true;
 }
@@ -231,7 +232,7 @@ efil_status efil_peers_agree(efil_peers *peers, efil_job *job, efil_totals *tota
     if (!peers) return own;
     vote all = {.totals = totals ? *totals : (efil_totals){0}, .status = own};
     size_t length = own == EFIL_OK ? 0 : describe_failure(peers, job, all.cause, sizeof all.cause);
-    post_to_all(peers, &all, offsetof(vote, cause) + length);
+    compose_for_all(peers, &all, offsetof(vote, cause) + length);
     efil_status status = efil_peers_exchange(peers, take_vote, &all);
     if (status != EFIL_OK && job) efil_fail(job, status, "%s", peers->failure.message);
     EFIL_TRY(status);
@@ -246,7 +247,7 @@ efil_peers *efil_peers_new(uint64_t session, efil_job *job) {
     size_t size = (size_t)job->budget.cluster->size;
     efil_peers *peers = efil_alloc(job, sizeof *peers + size * (sizeof(member) + sizeof(int)), 1);
     if (!peers) return NULL;
-    efil_job_start(&peers->post, NULL, &peers->failure);
+    efil_job_start(&peers->messaging, NULL, &peers->failure);
     peers->cluster = job->budget.cluster;
     peers->job = job;
     peers->session = session;
@@ -260,44 +261,44 @@ efil_peers *efil_peers_new(uint64_t session, efil_job *job) {
     return peers;
 }
 
-static void seat(efil_peers *peers, const char *present) {
+static void number_peers(efil_peers *peers, const char *present) {
     peers->count = 0;
     for (int rank = 0; rank < peers->cluster->size; rank++) {
-        bool seated = present[rank] || rank == EFIL_LEADER;
-        peers->members[rank].peer = seated ? peers->count : NOBODY;
+        bool takes_part = present[rank] || rank == EFIL_LEADER;
+        peers->members[rank].peer = takes_part ? peers->count : NOBODY;
         if (rank == peers->cluster->rank) peers->own = peers->count;
-        if (seated) peers->ranks[peers->count++] = rank;
+        if (takes_part) peers->ranks[peers->count++] = rank;
     }
 }
 
 efil_status efil_peers_appoint(efil_peers *peers, const bool *present) {
-    seat(peers, (const char *)present);
+    number_peers(peers, (const char *)present);
     return efil_peers_broadcast(peers, (void *)present, (size_t)peers->cluster->size);
 }
 
 efil_status efil_peers_join(efil_peers *peers) {
     efil_packet_send(peers->cluster, (efil_packet){EFIL_LEADER, EFIL_PACKET_JOIN, peers->session, {0}},
-                     &peers->post);
+                     &peers->messaging);
     efil_span present;
     EFIL_TRY(efil_peers_receive(peers, EFIL_LEADER, &present));
     if (present.size != (size_t)peers->cluster->size || !present.data[peers->cluster->rank])
         return refuse(peers, EFIL_LEADER);
-    seat(peers, present.data);
+    number_peers(peers, present.data);
     return EFIL_OK;
 }
 
 void efil_peers_leave(efil_peers *peers) {
-    char farewell[1 + sizeof peers->failure.message] = {(char)efil_job_status(peers->job)};
-    size_t size = 1 + describe_failure(peers, peers->job, farewell + 1, sizeof farewell - 1);
+    char reason[1 + sizeof peers->failure.message] = {(char)efil_job_status(peers->job)};
+    size_t size = 1 + describe_failure(peers, peers->job, reason + 1, sizeof reason - 1);
     for (size_t peer = 0; peer < peers->count; peer++)
         if (peer != peers->own)
             efil_packet_send(
                 peers->cluster,
-                (efil_packet){peers->ranks[peer], EFIL_PACKET_LEAVE, peers->session, {farewell, size, false}},
-                &peers->post);
+                (efil_packet){peers->ranks[peer], EFIL_PACKET_LEAVE, peers->session, {reason, size, false}},
+                &peers->messaging);
     for (int rank = 0; rank < peers->cluster->size; rank++)
         efil_bytes_free(&peers->members[rank].draft, NULL);
-    for (letter *next; peers->early; peers->early = next) {
+    for (early_message *next; peers->early; peers->early = next) {
         next = peers->early->next;
         efil_release(NULL, peers->early);
     }

@@ -36,8 +36,8 @@ typedef struct efil_totals {
     uint64_t sum, most, ored;
 } efil_totals;
 
-/* Combines everyone's totals, and the failures of their jobs. All get the same status: the gravest, where a
- * lack of memory is graver than a stop. `job` gets it too, unless it has another. Either may be NULL. */
+/* Combines everyone's totals, and the failures of their jobs. All get the same status: the most severe, where
+ * a lack of memory is worse than a stop. `job` gets it too, unless it has another. Either may be NULL. */
 efil_status efil_peers_agree(efil_peers *peers, efil_job *job, efil_totals *totals);
 
 /* ---- For the leader and the followers ---- */

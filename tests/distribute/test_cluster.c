@@ -72,6 +72,23 @@ static void followers_that_are_absent_or_on_another_problem_get_no_part(void **s
     }
 }
 
+/* The follower leaves one job before its greeting is answered, and goes on to the leader's. */
+static void call_after_a_failure(void *context, const efil_cluster *cluster) {
+    static squares earlier = {.name = "cubes"};
+    if (cluster->rank) run_squares(&earlier, &(efil_budget){.seconds = 1e-9, .cluster = cluster}, NULL);
+    call(context, cluster);
+}
+
+static void an_answer_about_an_earlier_job_dismisses_no_one(void **state) {
+    (void)state;
+    ranks = 2;
+    for (int rank = 0; rank < ranks; rank++)
+        processes[rank] = (struct process){.toy = {"squares", 50, .on_part = wait_for_all_to_work}};
+    run_on_cluster(ranks, call_after_a_failure, NULL);
+    assert_int_equal(processes[0].status, EFIL_OK);
+    assert_squares_complete(&processes[0].toy, 50);
+}
+
 static efil_status run_out_of_memory(squares *toy, uint64_t part, efil_job *job) {
     (void)toy, (void)part;
     return efil_fail(job, EFIL_OUT_OF_MEMORY, "no room");
@@ -139,6 +156,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_process_works_and_each_part_is_solved_once),
         cmocka_unit_test(followers_that_are_absent_or_on_another_problem_get_no_part),
+        cmocka_unit_test(an_answer_about_an_earlier_job_dismisses_no_one),
         cmocka_unit_test(a_failed_follower_fails_the_leader),
         cmocka_unit_test(a_failed_leader_stops_its_followers_in_the_middle_of_a_part),
         cmocka_unit_test(neighbours_divide_the_processors_that_they_are_allowed),
