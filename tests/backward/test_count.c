@@ -63,7 +63,7 @@ static void counts_of_all_boards_sum_to_all_parents(void **state) {
     const char *rules[] = {"B3/S23:P3,3", "B3/S23:T4,2", "B36/S125:T3,3", "B2/S34H:K4*,2", "B03/S23:T1,7"};
     efil_count_cache *cache;
     assert_ok(efil_count_cache_new(&cache, &error));
-    for (size_t i = 0; i < sizeof rules / sizeof *rules; i++) {
+    for (size_t i = 0; i < COUNT(rules); i++) {
         efil_board *board = board_of_rows(".", rules[i], EFIL_SURFACE_DEFAULT);
         int64_t width = board->frame.width, cells = width * board->frame.height;
         uint64_t total = 0;
@@ -137,8 +137,9 @@ static void assert_methods_agree(const efil_problem *problem, bool turned, const
         assert_ok(efil_count_dense(&layout.lattice, NULL, NULL, &job, &count));
         assert_natural(&count, expected);
     } else if (layout.lattice.width <= 5) {
-        assert_ok(efil_count_start_by_start(&layout, 0, efil_state(5, 9), NULL, &job, &count));
-        assert_ok(efil_count_start_by_start(&layout, efil_state(5, 10), UINT64_MAX, NULL, &job, &count));
+        assert_ok(efil_count_start_by_start(&layout, &(efil_cursor){0}, efil_state(5, 9), &job, &count));
+        assert_ok(efil_count_start_by_start(&layout, &(efil_cursor){.first = efil_state(5, 10)}, UINT64_MAX,
+                                            &job, &count));
         assert_natural(&count, expected);
     }
     efil_layout_free(&layout, &job);
@@ -308,13 +309,19 @@ static void a_limit_gives_no_count(void **state) {
 
 typedef struct trial {
     efil_board *board;
+    bool cached;
     char *expected;
 } trial;
 
 static efil_status try_count(void *context, efil_error *error) {
     const trial *trying = context;
+    efil_count_cache *cache;
     char *count;
-    EFIL_TRY(efil_count(trying->board, 0, NULL, &(efil_budget){.threads = 2}, &count, error));
+    EFIL_TRY(efil_count_cache_new(&cache, error));
+    efil_status status = efil_count(trying->board, 0, trying->cached ? cache : NULL,
+                                    &(efil_budget){.threads = 2}, &count, error);
+    efil_count_cache_free(cache);
+    EFIL_TRY(status);
     assert_string_equal(count, trying->expected);
     efil_count_free(count);
     return EFIL_OK;
@@ -323,14 +330,16 @@ static efil_status try_count(void *context, efil_error *error) {
 static void survives_failed_allocations(void **state) {
     (void)state;
     skip_if_slow();
-    efil_board *boards[] = {empty_board(8, 8, EFIL_BOUNDED),
-                            board_of_rows("*.../.**./..../...*", NULL, EFIL_TORUS),
-                            aged_soup(&(efil_random){5}, 9, 9, 1, NULL, EFIL_BOUNDED)};
-    for (size_t i = 0; i < sizeof boards / sizeof(efil_board *); i++) {
-        trial trying = {boards[i], count_of(boards[i], 0, NULL, NULL)};
-        assert_survives_faults(try_count, &trying);
-        efil_count_free(trying.expected);
-        efil_board_free(boards[i]);
+    trial trials[] = {{.board = empty_board(8, 8, EFIL_BOUNDED)},
+                      {.board = board_of_rows("*.../.**./..../...*", NULL, EFIL_TORUS)},
+                      {.board = aged_soup(&(efil_random){5}, 9, 9, 1, NULL, EFIL_BOUNDED)},
+                      {.board = board_of_rows(".", "B3/S23:C2,2", EFIL_SURFACE_DEFAULT)},
+                      {.board = empty_board(3, 3, EFIL_TORUS), .cached = true}};
+    for (trial *trying = trials; trying < trials + COUNT(trials); trying++) {
+        trying->expected = count_of(trying->board, 0, NULL, NULL);
+        assert_survives_faults(try_count, trying);
+        efil_count_free(trying->expected);
+        efil_board_free(trying->board);
     }
 }
 

@@ -2,6 +2,7 @@
 #include "support/faults.h"
 #include "support/parents.h"
 
+#include "backward/count/estimate/estimate.h"
 #include "backward/count/exact.h"
 
 #include <math.h>
@@ -54,7 +55,7 @@ static void one_step_agrees_with_the_rows(void **state) {
                   {7, 6, NULL, EFIL_PATCH},         {7, 8, NULL, EFIL_PLANE},
                   {9, 9, "B2-a/S12", EFIL_BOUNDED}, {8, 6, "B3/S23:K8*,6", EFIL_SURFACE_DEFAULT},
                   {4, 150, NULL, EFIL_BOUNDED},     {9, 3, "B3/S23:T9+1,3", EFIL_SURFACE_DEFAULT}};
-    for (int i = 0; i < 8; i++) {
+    for (int i = 0; i < (int)COUNT(shapes); i++) {
         efil_board *board = aged_soup(&random, shapes[i].width, shapes[i].height, i == 6 ? 8 : 1,
                                       shapes[i].rule, shapes[i].surface);
         efil_simd simd = (efil_simd)(i % (EFIL_SIMD_NEON + 1));
@@ -109,7 +110,7 @@ static void equals_stepping_every_board(void **state) {
     skip_if_slow();
     enum { BOARDS = 1 << 9 };
     const char *rules[] = {"B3/S23:P3,3", "B36/S125:T3,3", "B2/S34H:K3*,3", "B03/S23:C3,3", "B2-a/S12:S3"};
-    for (uint64_t i = 0; i < sizeof rules / sizeof *rules; i++) {
+    for (uint64_t i = 0; i < COUNT(rules); i++) {
         efil_board *board = board_of_rows(".", rules[i], EFIL_SURFACE_DEFAULT);
         uint64_t expected[BOARDS] = {0}, generations = 2 + i % 2;
         for (uint64_t cells = 0; cells < BOARDS; cells++) {
@@ -178,7 +179,7 @@ static void refuses_what_is_past_its_limits(void **state) {
     efil_board *board = aged_soup(&(efil_random){1}, 50, 50, 2, NULL, EFIL_BOUNDED);
     assert_int_equal(efil_count_ancestors(board, 0, 1, NULL, NULL, &count, NULL), EFIL_BAD_INPUT);
     const uint64_t generations[] = {2, 100, UINT64_MAX};
-    for (int i = 0; i < 3; i++)
+    for (size_t i = 0; i < COUNT(generations); i++)
         assert_int_equal(efil_count_ancestors(board, generations[i], 1, NULL, NULL, &count, NULL),
                          EFIL_OUT_OF_REACH);
     assert_int_equal(efil_count_ancestors_estimate(board, 2, 1, 0, NULL, &estimate, NULL), EFIL_OUT_OF_REACH);
@@ -201,6 +202,39 @@ static void survives_failed_allocations(void **state) {
     efil_board_free(board);
 }
 
+/* The rule is B/S, under which every board dies. */
+enum { DYING_CELLS = 9 };
+
+/* A count that runs out of memory gives way to trials. */
+static efil_status try_estimate(void *context, efil_error *error) {
+    efil_estimate estimate;
+    EFIL_TRY(efil_count_ancestors_estimate(context, 2, 0, 1, &(efil_budget){.threads = 2}, &estimate, error));
+    double count = estimate.exact ? strtod(estimate.exact, NULL) : pow(10, estimate.value);
+    assert_int_equal(lround(count), 1 << DYING_CELLS);
+    efil_count_free(estimate.exact);
+    return EFIL_OK;
+}
+
+static efil_status try_trials(void *context, efil_error *error) {
+    efil_job job;
+    efil_estimate estimate;
+    EFIL_TRY(efil_job_start(&job, &(efil_budget){.threads = 1}, error));
+    EFIL_TRY(efil_run_trials(&(efil_trials){.schedule = context}, 1, 100, 2, &job, &estimate));
+    assert_int_equal(lround(pow(10, estimate.value)), 1 << DYING_CELLS);
+    return EFIL_OK;
+}
+
+static void estimates_survive_failed_allocations(void **state) {
+    (void)state;
+    efil_board *board = board_of_rows(".../.../...", "B/S", EFIL_BOUNDED);
+    assert_survives_faults(try_estimate, board);
+    efil_elimination elimination = {0};
+    assert_ok(efil_elimination_start(&elimination, &(efil_count_question){NULL, board, 2, 0}, 0, test_job()));
+    assert_survives_faults(try_trials, &elimination.schedule);
+    efil_elimination_free(&elimination, NULL);
+    efil_board_free(board);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_step_agrees_with_the_rows),
@@ -211,6 +245,7 @@ int main(void) {
         cmocka_unit_test(trials_are_right_on_average),
         cmocka_unit_test(refuses_what_is_past_its_limits),
         cmocka_unit_test(survives_failed_allocations),
+        cmocka_unit_test(estimates_survive_failed_allocations),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

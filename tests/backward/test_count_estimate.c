@@ -182,10 +182,21 @@ static efil_status try_trial(void *context, efil_error *error) {
     return run_trials(context, &(efil_budget){.threads = 1}, 4, 1, &(efil_estimate){0}, error);
 }
 
+static efil_status try_narrow_board(void *context, efil_error *error) {
+    efil_estimate estimate;
+    EFIL_TRY(efil_count_estimate(context, 0, 1, &(efil_budget){.threads = 2}, &estimate, error));
+    assert_string_equal(estimate.exact, "512");
+    efil_count_free(estimate.exact);
+    return EFIL_OK;
+}
+
 static void survives_failed_allocations(void **state) {
     (void)state;
     efil_board *board = aged_soup(&(efil_random){5}, 8, 8, 1, NULL, EFIL_BOUNDED);
     assert_survives_faults(try_trial, board);
+    efil_board_free(board);
+    board = board_of_rows(".../.../...", "B/S", EFIL_BOUNDED);
+    assert_survives_faults(try_narrow_board, board);
     efil_board_free(board);
 }
 

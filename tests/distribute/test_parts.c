@@ -11,7 +11,7 @@ static bool go_on(void *context, const efil_progress *progress) {
 static void every_part_is_solved_once(void **state) {
     (void)state;
     const uint64_t counts[] = {0, 1, 2, 7, MOST_SQUARES};
-    for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
+    for (size_t i = 0; i < COUNT(counts); i++)
         for (int threads = 1; threads <= 8; threads++) {
             squares toy = {.name = "squares", .planned = counts[i]};
             efil_budget budget = {.threads = threads, .on_progress = threads % 2 ? go_on : NULL};

@@ -5,8 +5,10 @@
 
 #include "backward/count/graph/trace.h"
 #include "backward/count/lists/lists.h"
+#include "backward/count/pins.h"
 #include "backward/count/table/dense.h"
 #include "backward/count/workers.h"
+#include "base/minmax.h"
 #include "distribute/parts.h"
 
 #include <assert.h>
@@ -55,7 +57,7 @@ typedef struct counter {
 
 static bool is_cut_by_starts(const efil_lattice *lattice) { return lattice->closes && !lattice->pin_count; }
 
-/* A graph that does not fit is no failure, unless the plan needs it. */
+/* A graph that does not fit is no failure, unless the plan needs it: lists start only from layer 0. */
 static efil_status try_trace(counter *counting, size_t layer, bool needed, efil_job *job) {
     const efil_layout *layout = counting->layout;
     counting->tried_trace = true;
@@ -91,7 +93,7 @@ static efil_status plan_starts(counter *counting, plan *header, efil_job *job, e
 }
 
 /* A board with little to tell its rows apart has symmetries, which only the sweeps of rows use. */
-static bool may_gain_by_bending(const efil_layout *layout, double seconds, efil_job *job) {
+static bool may_gain_by_elimination(const efil_layout *layout, double seconds, efil_job *job) {
     const efil_problem *problem = layout->lattice.problem;
     return seconds > LEAST_FOR_AN_ORDER && !efil_prefers_dense(layout, efil_exact_memory(layout, job)) &&
            efil_problem_variables(problem) <= EFIL_MOST_NETWORK_CELLS &&
@@ -121,7 +123,7 @@ static efil_status choose_method(counter *counting, efil_job *job) {
     EFIL_TRY(efil_layout_start(layout, question->problem, job));
     EFIL_TRY(efil_exact_look(layout, job));
     double seconds = efil_exact_seconds(layout, efil_exact_memory(layout, job));
-    if (question->board && may_gain_by_bending(layout, seconds, job))
+    if (question->board && may_gain_by_elimination(layout, seconds, job))
         EFIL_TRY(try_elimination(counting, seconds / ORDER_MUST_GAIN, job));
     if (elimination->schedule.steps) {
         efil_layout_free(layout, job);
@@ -138,10 +140,10 @@ static efil_status make_plan(void *context, efil_job *job, efil_bytes *written) 
     const efil_layout *layout = counting->layout;
     plan header = {.turned = layout->turned, .parts = 1};
     if (is_cut_by_starts(&layout->lattice)) return plan_starts(counting, &header, job, written);
-    double seconds = efil_exact_seconds(layout, efil_memory_left(job)),
-           values = exp2(layout->lattice.pin_count);
-    if (layout->lattice.pin_count)
-        header.parts = (uint64_t)fmax(1, fmin(fmin(values, MOST_PARTS), seconds / SECONDS_PER_PINNED_PART));
+    if (layout->lattice.pin_count) {
+        double wanted = efil_exact_seconds(layout, efil_memory_left(job)) / SECONDS_PER_PINNED_PART;
+        header.parts = (uint64_t)fmax(1, fmin(fmin(exp2(layout->lattice.pin_count), MOST_PARTS), wanted));
+    }
     return efil_bytes_append(written, &header, sizeof header, job);
 }
 
@@ -167,8 +169,7 @@ static efil_status follow_plan(void *context, const efil_bytes *written, efil_jo
     const efil_count_question *question = counting->question;
     if (efil_is_elimination_plan(written) && (!question || question->board))
         return efil_elimination_follow(&counting->elimination, question, written, job, parts, workers);
-    if (question && question->steps > 1)
-        return efil_fail(job, EFIL_BAD_INPUT, "the saved plan does not fit this count");
+    if (question && question->steps > 1) return efil_count_refuse_plan(job);
     plan *chosen = counting->chosen = efil_alloc(job, sizeof *chosen + written->size, 1);
     if (!chosen) return efil_failure(job);
     if (written->size) memcpy(chosen, written->data, written->size);
@@ -179,10 +180,9 @@ static efil_status follow_plan(void *context, const efil_bytes *written, efil_jo
         EFIL_TRY(efil_exact_get_ready(&counting->own_layout, 0, job));
     }
     const efil_layout *layout = counting->layout;
-    if (!is_sound(chosen, written->size, layout))
-        return efil_fail(job, EFIL_BAD_INPUT, "the saved plan does not fit this count");
+    if (!is_sound(chosen, written->size, layout)) return efil_count_refuse_plan(job);
     if (is_cut_by_starts(&layout->lattice) && !counting->tried_trace)
-        EFIL_TRY(try_trace(counting, (size_t)chosen->layer, (size_t)chosen->layer, job));
+        EFIL_TRY(try_trace(counting, (size_t)chosen->layer, chosen->layer != 0, job));
     counting->is_lone_sweep =
         chosen->parts == 1 && efil_is_one_sweep(&layout->lattice) && !layout->has_no_parents;
     if (counting->is_lone_sweep && !(job->budget.cluster && job->budget.cluster->rank))
@@ -190,33 +190,9 @@ static efil_status follow_plan(void *context, const efil_bytes *written, efil_jo
     /* A sweep shares each of its steps among the threads, and wants all the memory. */
     int most = counting->trace.workers ? counting->trace.workers : 1;
     if (layout->lattice.pin_count) most = efil_workers_within(job, BYTES_PER_PINNED_COUNT);
-    if (most < *workers) *workers = most;
+    *workers = efil_min(*workers, most);
     *parts = chosen->parts;
     return EFIL_OK;
-}
-
-/* Counts with the pins, or else the cells that are cut, fixed to the bits of the cursor's values. If the
- * lattice closes, the starts before `low` are left out. */
-static efil_status count_fixed(const counter *counting, const efil_cursor *cursor, uint64_t low,
-                               efil_job *job, efil_natural *count) {
-    efil_lattice lattice;
-    uint64_t values = cursor->values;
-    EFIL_TRY(efil_lattice_copy(&counting->layout->lattice, job, &lattice));
-    for (; lattice.pin_count; values >>= 1) efil_lattice_fix(&lattice, lattice.pins[0], values & 1);
-    for (uint64_t cells = counting->chosen->cut; cells; cells &= cells - 1, values >>= 1) {
-        int bit = __builtin_ctzll(cells);
-        efil_row_fix(&lattice.lines[counting->chosen->layer + (bit < 32)], 1U << bit % 32,
-                     values & 1 ? UINT32_MAX : 0);
-    }
-    efil_trace trace = {0};
-    efil_status status = lattice.closes
-                             ? efil_trace_init(&trace, &lattice, &counting->layout->strips, 0, job)
-                             : efil_count_lists(&lattice, counting->layout, NULL, NULL, job, count);
-    if (status == EFIL_OK && lattice.closes)
-        status = efil_trace_add(&trace, low, UINT64_MAX, cursor, 0, job, count);
-    efil_trace_free(&trace, job);
-    efil_release(job, lattice.lines);
-    return status;
 }
 
 static efil_status count_by_lists(const efil_layout *layout, efil_snapshot *snapshot, efil_peers *peers,
@@ -259,28 +235,19 @@ static efil_status count_part(const counter *counting, uint64_t part, int worker
                               efil_job *job, efil_natural *count) {
     if (!counting->layout)
         return efil_elimination_add_part(&counting->elimination, part, worker, bookmark, job, count);
-    const efil_lattice *lattice = &counting->layout->lattice;
     const plan *chosen = counting->chosen;
     assert(part < chosen->parts);
     if (counting->layout->has_no_parents) return EFIL_OK;
     if (counting->is_lone_sweep) return count_lone_sweep(counting, NULL, job, count);
-    uint64_t place[] = {part, is_cut_by_starts(lattice) ? chosen->first_starts[part] : 0}, *low = &place[1];
-    efil_span saved;
-    EFIL_TRY(efil_count_open_bookmark(bookmark, sizeof place, job, count, &saved));
-    if (saved.size) memcpy(place, saved.data, sizeof place);
-    efil_cursor cursor = {bookmark, place[0]};
-    if (is_cut_by_starts(lattice)) {
-        uint64_t high = part + 1 < chosen->parts ? chosen->first_starts[part + 1] - 1 : UINT64_MAX;
-        return counting->trace.graph.layers
-                   ? efil_trace_add(&counting->trace, *low, high, &cursor, worker, job, count)
-                   : efil_count_start_by_start(counting->layout, *low, high, &cursor, job, count);
-    }
-    int bits = lattice->pin_count + __builtin_popcountll(chosen->cut);
-    for (; cursor.values >> bits == 0; cursor.values += chosen->parts, *low = 0) {
-        EFIL_TRY(efil_cursor_reach(&cursor, *low, count, job));
-        EFIL_TRY(count_fixed(counting, &cursor, *low, job, count));
-    }
-    return EFIL_OK;
+    if (!is_cut_by_starts(&counting->layout->lattice))
+        return efil_count_pinned(counting->layout, (efil_cut){(size_t)chosen->layer, chosen->cut}, part,
+                                 chosen->parts, bookmark, job, count);
+    efil_cursor cursor = {bookmark, part, chosen->first_starts[part]};
+    EFIL_TRY(efil_cursor_resume(&cursor, job, count));
+    uint64_t high = part + 1 < chosen->parts ? chosen->first_starts[part + 1] - 1 : UINT64_MAX;
+    return counting->trace.graph.layers
+               ? efil_trace_add(&counting->trace, &cursor, high, worker, job, count)
+               : efil_count_start_by_start(counting->layout, &cursor, high, job, count);
 }
 
 /* A part's result is its count, as little-endian words. Frees the count. */

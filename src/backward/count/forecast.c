@@ -10,6 +10,10 @@
 
 /* Fitted to soups. They only choose methods and refuse the hopeless; no count depends on them. */
 static const double SECONDS_PER_NODE = 150e-9, SECONDS_PER_EDGE = 0.5e-9, SECONDS_PER_PIN_VALUE = 2e-4;
+/* Symmetry, or else screening, leaves about one start in so many; and fixed pins one state in so many. */
+static const double STARTS_PER_SURVIVOR = 16, STATES_PER_PINNED_STATE = 64;
+/* A graph's numbers gain a digit for every so many cells. */
+static const double CELLS_PER_DIGIT = 200;
 /* How much dearer it is to sweep each start with lists. */
 static const double COST_WITHOUT_GRAPH = 30;
 /* A table that beats lists by this much would still do so after their strips were widened. */
@@ -40,20 +44,21 @@ static double cone_seconds(const efil_layout *layout) {
 }
 
 static double closed_seconds(const efil_layout *layout, size_t memory) {
-    /* Symmetry, or else screening, takes away most of the starts. */
-    double batches = exp2(layout->forecast[layout->narrowest] - 4) / EFIL_LANES,
+    double batches = exp2(layout->forecast[layout->narrowest]) / STARTS_PER_SURVIVOR / EFIL_LANES,
            edges = efil_layout_edges(layout);
-    double longer_numbers = 1 + (double)layout->lattice.height * layout->lattice.width / 200;
+    double longer_numbers = 1 + (double)layout->lattice.height * layout->lattice.width / CELLS_PER_DIGIT;
     double tracing = batches * edges * SECONDS_PER_EDGE * longer_numbers;
-    return layout->states * SECONDS_PER_NODE +
-           (4 * edges > (double)memory ? tracing * COST_WITHOUT_GRAPH : fmin(tracing, cone_seconds(layout)));
+    return layout->states * SECONDS_PER_NODE + (edges * sizeof(uint32_t) > (double)memory
+                                                    ? tracing * COST_WITHOUT_GRAPH
+                                                    : fmin(tracing, cone_seconds(layout)));
 }
 
 double efil_exact_seconds(const efil_layout *layout, size_t memory) {
     const efil_lattice *lattice = &layout->lattice;
     if (layout->has_no_parents) return 0;
     if (lattice->pin_count)
-        return exp2(lattice->pin_count) * (SECONDS_PER_PIN_VALUE + layout->states / 64 * SECONDS_PER_NODE);
+        return exp2(lattice->pin_count) *
+               (SECONDS_PER_PIN_VALUE + layout->states / STATES_PER_PINNED_STATE * SECONDS_PER_NODE);
     if (lattice->closes) return closed_seconds(layout, memory);
     return fmin(efil_dense_seconds(lattice, memory), efil_layout_sweep_seconds(layout, memory));
 }
@@ -97,12 +102,16 @@ static efil_status widen(efil_layout *layout, double most_seconds, efil_job *job
 
 efil_status efil_exact_look(efil_layout *layout, efil_job *job) { return widen(layout, FIRST_LOOK, job); }
 
-efil_status efil_exact_commit(efil_layout *layout, double repeats, efil_job *job) {
+static efil_status admit_layout(const efil_layout *layout, double repeats, efil_job *job) {
     double seconds = repeats * efil_exact_seconds(layout, efil_exact_memory(layout, job));
     if (seconds > efil_exact_patience(job) &&
         repeats * efil_exact_seconds(layout, SIZE_MAX) <= efil_exact_patience(job))
         return efil_fail(job, EFIL_OUT_OF_REACH, "an exact count is out of reach with so little memory");
-    EFIL_TRY(efil_exact_admit(seconds, job));
+    return efil_exact_admit(seconds, job);
+}
+
+efil_status efil_exact_commit(efil_layout *layout, double repeats, efil_job *job) {
+    if (repeats > 0) EFIL_TRY(admit_layout(layout, repeats, job));
     return widen(layout, MOST_FOR_STRIPS, job);
 }
 

@@ -16,7 +16,8 @@ size_t efil_exact_memory(const efil_layout *layout, efil_job *job);
 double efil_exact_seconds(const efil_layout *layout, size_t memory);
 bool efil_prefers_dense(const efil_layout *layout, size_t memory);
 
-/* Widens the layout's strips as far as that pays, and refuses if `repeats` counts would still be hopeless. */
+/* Widens the layout's strips as far as that pays, and refuses if `repeats` counts would still be hopeless.
+ * With 0, for a count that has been admitted already, it refuses nothing. */
 efil_status efil_exact_get_ready(efil_layout *layout, double repeats, efil_job *job);
 
 /* The same in two stages, with a quick widening in the first, so that another method can be weighed between.

@@ -7,6 +7,14 @@
 
 /* Fitted to soups. The forecast of states tends to be two or three times too high, and this allows for it. */
 static const double SECONDS_PER_STATE = 60e-9, BYTES_PER_STATE = 24;
+/* A sweep's numbers cost as much again for every so many cells. A layer that is 2^n times too large for the
+ * memory doubles the work n / this times. */
+static const double CELLS_PER_LIMB_COST = 4000, BITS_PER_REPEAT = 3;
+/* For each column, two states of adjacent layers must agree on a cell, and pass a check three times in four.
+ */
+static const double EDGE_BITS_PER_COLUMN = 1.42;
+/* The eighths of the memory that strips may take. The narrowest are worth nearly any share. */
+enum { NARROWEST_EIGHTHS = 7, WIDER_EIGHTHS = 2 };
 /* Strips are also solved the other way round only if that could save this many times their cost. */
 static const double WORTH_TURNING = 8;
 /* Past this many more columns, the other way round is never the cheaper. */
@@ -25,11 +33,10 @@ static void take_forecast(efil_layout *layout) {
     layout->has_no_parents = isinf(layout->forecast[layout->narrowest]);
 }
 
-/* The narrowest strips are worth nearly any share of the memory. */
 static bool strips_fit(const efil_layout *layout, int span, efil_job *job) {
     return span <= layout->lattice.width && span <= EFIL_MAX_SPAN &&
            efil_strips_bytes(&layout->lattice, span, job) <=
-               efil_memory_left(job) / 8 * (span == EFIL_MIN_SPAN ? 7 : 2);
+               efil_memory_left(job) / 8 * (span == EFIL_MIN_SPAN ? NARROWEST_EIGHTHS : WIDER_EIGHTHS);
 }
 
 static efil_status solve_strips(efil_layout *layout, int span, efil_job *job) {
@@ -71,7 +78,7 @@ efil_status efil_layout_start_as(efil_layout *layout, const efil_problem *proble
 }
 
 /* Bits that a sweep must carry, at worst. */
-static int burden(const efil_lattice *lattice) {
+static int state_bits(const efil_lattice *lattice) {
     return (lattice->closes ? 4 : 2) * lattice->width + lattice->pin_count;
 }
 
@@ -87,7 +94,8 @@ static efil_status choose(efil_layout *layout, efil_layout *other, const efil_pr
     EFIL_TRY(lay_out(layout, problem, false, job, &fits));
     EFIL_TRY(lay_out(other, problem, true, job, &other_fits));
     if (!fits && !other_fits) return refuse(problem, job);
-    if (!fits || (other_fits && burden(&other->lattice) < burden(&layout->lattice))) swap(layout, other);
+    if (!fits || (other_fits && state_bits(&other->lattice) < state_bits(&layout->lattice)))
+        swap(layout, other);
     EFIL_TRY(solve_narrowest_strips(layout, job));
     const efil_lattice *first = &layout->lattice, *second = &other->lattice;
     if (!fits || !other_fits || !layout->strips.count || layout->has_no_parents ||
@@ -126,20 +134,20 @@ void efil_layout_free(efil_layout *layout, efil_job *job) {
 
 double efil_layout_sweep_seconds(const efil_layout *layout, size_t memory) {
     const efil_lattice *lattice = &layout->lattice;
-    double longer_numbers = 1 + (double)lattice->height * lattice->width / 4000;
+    double longer_numbers = 1 + (double)lattice->height * lattice->width / CELLS_PER_LIMB_COST;
     double fitting = log2((double)memory / BYTES_PER_STATE + 1), repeats = 0, states = 0;
     for (size_t layer = efil_first_listed_layer(lattice, EFIL_DOWN);
          layer <= efil_first_listed_layer(lattice, EFIL_UP); layer++) {
         states += exp2(layout->forecast[layer]);
-        repeats += fmax(0, layout->forecast[layer] - fitting) / 3;
+        repeats += fmax(0, layout->forecast[layer] - fitting) / BITS_PER_REPEAT;
     }
     double seeding = exp2(__builtin_popcount(lattice->lines[0].free));
     return (states * longer_numbers * exp2(repeats) + 2 * seeding) * SECONDS_PER_STATE;
 }
 
-/* Two states of adjacent layers must agree on a row, and then pass each check about three times in four. */
 double efil_layout_edges_from(const efil_layout *layout, size_t layer) {
-    return exp2(layout->forecast[layer] + layout->forecast[layer + 1] - 1.42 * layout->lattice.width);
+    return exp2(layout->forecast[layer] + layout->forecast[layer + 1] -
+                EDGE_BITS_PER_COLUMN * layout->lattice.width);
 }
 
 double efil_layout_edges(const efil_layout *layout) {

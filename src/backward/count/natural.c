@@ -1,5 +1,7 @@
 #include "backward/count/natural.h"
 
+#include "base/minmax.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -10,7 +12,7 @@ static size_t significant(const mp_limb_t *limbs, size_t size) {
 /* Makes room to add a number of `size` limbs without a carry out of the top. */
 static efil_status make_room(efil_natural *sum, size_t size, efil_job *job) {
     if (sum->size > size && !sum->limbs[sum->size - 1]) return EFIL_OK;
-    size_t wider = (sum->size > size ? sum->size : size) + 2;
+    size_t wider = efil_max(sum->size, size) + 2;
     mp_limb_t *limbs = efil_resize(job, sum->limbs, wider, sizeof *limbs);
     if (!limbs) return efil_failure(job);
     *sum = (efil_natural){limbs, wider};

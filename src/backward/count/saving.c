@@ -40,6 +40,15 @@ efil_status efil_count_open_bookmark(const efil_bookmark *bookmark, size_t unit,
     return efil_natural_add_bytes(sum, saved.data, saved.size, job);
 }
 
+efil_status efil_cursor_resume(efil_cursor *cursor, efil_job *job, efil_natural *sum) {
+    uint64_t place[] = {cursor->values, cursor->first};
+    efil_span saved;
+    EFIL_TRY(efil_count_open_bookmark(cursor->bookmark, sizeof place, job, sum, &saved));
+    if (saved.size) memcpy(place, saved.data, sizeof place);
+    *cursor = (efil_cursor){cursor->bookmark, place[0], place[1]};
+    return EFIL_OK;
+}
+
 typedef struct addition {
     efil_natural *sum;
     efil_job *job;

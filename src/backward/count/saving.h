@@ -12,6 +12,10 @@ enum { EFIL_SNAPSHOT_OF_TABLES = 1, EFIL_SNAPSHOT_OF_LISTS = 2 };
 /* More than any number in a sweep of this lattice has. */
 static inline size_t efil_most_limbs(const efil_lattice *lattice) { return lattice->height + 64; }
 
+static inline efil_status efil_count_refuse_plan(efil_job *job) {
+    return efil_fail(job, EFIL_BAD_INPUT, "the saved plan does not fit this count");
+}
+
 void efil_natural_save(const efil_natural *number, efil_snapshot *snapshot);
 /* Adds the number that was saved. */
 efil_status efil_natural_restore(efil_natural *number, const efil_lattice *lattice, efil_snapshot *snapshot);
@@ -27,12 +31,16 @@ efil_status efil_count_open_bookmark(const efil_bookmark *bookmark, size_t unit,
 typedef struct efil_cursor {
     efil_bookmark *bookmark; /* may be NULL */
     uint64_t values;
+    uint64_t first; /* the starts before this state are left out */
 } efil_cursor;
 
-/* Says that `sum` has all that comes before this start. The cursor may be NULL. */
+/* Moves it to where its bookmark was left, if there is one, and adds the sum up to there. */
+efil_status efil_cursor_resume(efil_cursor *cursor, efil_job *job, efil_natural *sum);
+
+/* Says that `sum` has all that comes before this start. */
 static inline efil_status efil_cursor_reach(const efil_cursor *cursor, uint64_t start,
                                             const efil_natural *sum, efil_job *job) {
-    if (!cursor || !efil_bookmark_is_due(cursor->bookmark)) return EFIL_OK;
+    if (!efil_bookmark_is_due(cursor->bookmark)) return EFIL_OK;
     const uint64_t place[] = {cursor->values, start};
     return efil_count_leave_bookmark(cursor->bookmark, place, sizeof place, sum, job);
 }

@@ -1,5 +1,7 @@
 #include "backward/count/symmetry.h"
 
+#include "board/rule.h"
+
 static uint32_t row_image(uint32_t row, efil_symmetry symmetry, int width) {
     return efil_rotate_row(symmetry.mirror ? efil_mirror_row(row, width) : row, symmetry.turn, width);
 }
@@ -20,7 +22,7 @@ static uint64_t child_image(uint64_t row, efil_symmetry symmetry, int width) {
 
 static bool rule_has_symmetry(const efil_lattice *lattice, efil_symmetry symmetry) {
     efil_symmetry in_place = {.mirror = symmetry.mirror};
-    for (unsigned cells = 0; cells < 512; cells++) {
+    for (unsigned cells = 0; cells < EFIL_NEIGHBOURHOODS; cells++) {
         unsigned behind = cells & 7, middle = cells >> 3 & 7, ahead = cells >> 6;
         if (efil_triples_allow(&lattice->gives_live[EFIL_DOWN], behind, middle, ahead) !=
             efil_triples_allow(&lattice->gives_live[symmetry.flip ? EFIL_UP : EFIL_DOWN],

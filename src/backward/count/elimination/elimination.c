@@ -106,8 +106,7 @@ efil_status efil_elimination_follow(efil_elimination *elimination, const efil_co
         EFIL_TRY(efil_network_init(network, question->board, question->steps, question->margin, job));
         EFIL_TRY(efil_schedule_init(&elimination->schedule, network, job));
     }
-    if (!read_plan(elimination, plan))
-        return efil_fail(job, EFIL_BAD_INPUT, "the saved plan does not fit this count");
+    if (!read_plan(elimination, plan)) return efil_count_refuse_plan(job);
     /* Filters change no part's count, so they need not be those of the run that made the plan. */
     EFIL_TRY(efil_order_filter(network, 1e-3 * ((const header *)plan->data)->milliseconds, job));
     *parts = 1ULL << elimination->cut_count;

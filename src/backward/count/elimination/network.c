@@ -7,7 +7,6 @@
 
 #include <string.h>
 
-enum { RESULT_BIT = 9, GATE_BITS = 10 };
 /* Of a cell that no filter sees. */
 static const float USUAL_ENTROPY = 0.9F;
 
@@ -103,30 +102,28 @@ static efil_status number_cells(efil_network *network, const efil_spacetime *pas
     network->variables = efil_alloc(job, (size_t)past->live_cell, sizeof *network->variables);
     if (!network->variables) return efil_failure(job);
     for (int32_t cell = 0; cell <= past->live_cell; cell++) {
-        if (numbers[cell])
-            network->variables[network->variable_count++] =
-                (efil_variable){(cell - 1) % network->width, (cell - 1) / network->width % network->height,
-                                .entropy = USUAL_ENTROPY};
-        numbers[cell] = numbers[cell] ? (int32_t)network->variable_count - 1 : EFIL_NO_VARIABLE;
+        bool is_used = numbers[cell];
+        numbers[cell] = is_used ? (int32_t)network->variable_count : EFIL_NO_VARIABLE;
+        if (!is_used) continue;
+        efil_spot spot = efil_spacetime_spot_of(past, cell);
+        network->variables[network->variable_count++] =
+            (efil_variable){spot.x, spot.y, .entropy = USUAL_ENTROPY};
     }
     return EFIL_OK;
 }
 
 static efil_status add_gate(efil_network *network, const efil_spacetime *past, const int32_t *numbers,
                             efil_spot spot, efil_job *job) {
-    int32_t result = past->results[efil_spacetime_position(past, spot)], scope[GATE_BITS];
-    if (result == EFIL_NO_RESULT) return EFIL_OK;
-    for (int dy = -1; dy <= 1; dy++)
-        for (int dx = -1; dx <= 1; dx++)
-            scope[__builtin_ctz(efil_neighbour_bit(dx, dy))] =
-                numbers[*efil_spacetime_place(past, (efil_spot){spot.step, spot.x + dx, spot.y + dy})];
-    scope[RESULT_BIT] = numbers[result];
-    uint64_t *table = efil_network_add(network, GATE_BITS, scope, job);
+    int32_t cells[EFIL_GATE_LITERALS], scope[EFIL_GATE_LITERALS];
+    if (!efil_spacetime_gate(past, spot, cells)) return EFIL_OK;
+    for (int bit = 0; bit < EFIL_GATE_LITERALS; bit++) scope[bit] = numbers[cells[bit]];
+    uint64_t *table = efil_network_add(network, EFIL_GATE_LITERALS, scope, job);
     if (!table) return efil_failure(job);
-    for (unsigned cells = 0; cells < EFIL_NEIGHBOURHOODS; cells++) {
-        /* A bit with no variable is dead, so a result that must be live is turned round. */
-        unsigned index = cells | (unsigned)(efil_rule_next(&past->rule, cells) != (result == past->live_cell))
-                                     << RESULT_BIT;
+    /* A bit with no variable is dead, so a result that must be live is turned round. */
+    bool inverted = cells[EFIL_GATE_RESULT] == past->live_cell;
+    for (unsigned around = 0; around < EFIL_NEIGHBOURHOODS; around++) {
+        unsigned index = around | (unsigned)(efil_rule_next(&past->rule, around) != inverted)
+                                      << EFIL_GATE_RESULT;
         table[index / 64] |= 1ULL << index % 64;
     }
     efil_network_simplify_last(network);

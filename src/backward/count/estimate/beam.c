@@ -6,6 +6,11 @@
 
 /* A larger sample of particles measures better, and takes longer. */
 enum { TRIAL_PARTICLES = 48 };
+/* More rounds keep a number of particles that is closer to what was asked for. */
+enum { BAR_ROUNDS = 8 };
+/* Past so many times the draws that were meant, the forecast rises by this share for each particle. */
+enum { MOST_OVERDRAW = 4 };
+static const double FORECAST_RISE = 1.0 / 16;
 enum { SPAN = EFIL_GUIDE_SPAN, PARTICLES_PER_CHECK = 256 };
 
 /* Draws are the teeth of a comb, one apart, laid along the rows' expected numbers of draws. */
@@ -25,7 +30,7 @@ typedef struct drawer {
 /* The score above which all are kept, so that `size` are kept on average. */
 static double find_bar(const double *scores, size_t count, size_t size) {
     double bar = INFINITY;
-    for (size_t heavy = 0, before = SIZE_MAX, round = 0; heavy != before && round < 8; round++) {
+    for (size_t heavy = 0, before = SIZE_MAX, round = 0; heavy != before && round < BAR_ROUNDS; round++) {
         double light = 0;
         before = round ? heavy : SIZE_MAX;
         heavy = 0;
@@ -234,8 +239,8 @@ efil_status efil_beam_advance(efil_beam *beam, size_t draws, efil_random *random
         if (!(score > 0)) continue;
         drawing.holds = beam->held && particle->state == beam->held[behind];
         /* If the forecast proves low, it rises, so that the draws stay bounded. */
-        forecast =
-            fmax(forecast * (1 + (double)(beam->drawn.size > 4 * draws * sizeof *particle) / 16), score);
+        if (beam->drawn.size / MOST_OVERDRAW > draws * sizeof *particle) forecast *= 1 + FORECAST_RISE;
+        forecast = fmax(forecast, score);
         double rate = (double)draws / forecast * particle->ways * drawing.guess_per_factor;
         for (uint32_t row = 0; row < 4; row++)
             share_draws(&drawing, 2, row, 1, rate, rate * drawing.chain.sums[1][row]);

@@ -11,7 +11,8 @@ enum {
     MOST_TRIALS = 1 << 14,
     FIRST_PARTICLES = 250,
     MOST_PARTICLES = 10000000,
-    USUAL_PARTICLES = 1000
+    USUAL_PARTICLES = 1000,
+    PARTICLE_GROWTH = 4
 };
 
 /* With no time limit: the forecast up to which the count is exact, the high/low that is good enough, and the
@@ -39,11 +40,14 @@ typedef struct batch {
     efil_job *job;
 } batch;
 
+/* For 95%, and a little over it from FEWEST_TRIALS on. */
+static double student_quantile(double degrees) { return 1.96 + 3 / degrees; }
+
 /* Student's interval, on the logarithm, and widened: trials are skewed, with rare high values that a sample
  * often lacks, so both its mean and its spread tend to be low. The widening was checked on boards with known
  * counts. */
 static void set_interval(efil_estimate *estimate, double spread) {
-    double count = (double)estimate->trials, student = 1.96 + 3 / (count - 1);
+    double count = (double)estimate->trials, student = student_quantile(count - 1);
     double reach = student * spread / sqrt(count) + ROUNDING;
     estimate->low = estimate->value - reach * WIDENING / M_LN10;
     estimate->high = estimate->value + reach * (WIDENING + UPWARD_WIDENING * spread) / M_LN10;
@@ -71,7 +75,8 @@ static void summarise(const batch *running, efil_estimate *estimate) {
 
 static void run_trial(void *context, size_t index, int worker) {
     const batch *running = context;
-    efil_random random = efil_random_stream(running->seed, running->particles * MOST_TRIALS + index);
+    efil_random random =
+        efil_random_stream(running->seed, (uint64_t)running->particles * MOST_TRIALS + index);
     efil_job alone;
     efil_error error;
     efil_job_branch(&alone, running->job, 1, 0, 0, &error);
@@ -89,8 +94,8 @@ efil_status efil_run_trials(const efil_trials *trials, uint64_t seed, size_t par
     batch running = {trials, seed, particles, count, efil_alloc(job, count, sizeof *running.bits), job};
     if (!running.bits) return efil_failure(job);
     for (size_t i = 0; i < count; i++) running.bits[i] = NAN;
-    efil_status status = efil_parallel_for(job, efil_workers_within(job, efil_trial_bytes(trials, particles)),
-                                           count, run_trial, &running);
+    size_t bytes = (size_t)fmin(efil_trial_bytes(trials, particles), (double)(SIZE_MAX / 2));
+    efil_status status = efil_parallel_for(job, efil_workers_within(job, bytes), count, run_trial, &running);
     summarise(&running, estimate);
     efil_release(job, running.bits);
     return status;
@@ -99,10 +104,10 @@ efil_status efil_run_trials(const efil_trials *trials, uint64_t seed, size_t par
 static efil_status with_usual_effort(const efil_trials *trials, uint64_t seed, efil_job *job,
                                      efil_estimate *estimate) {
     double rows = efil_trial_rows(trials);
-    for (size_t particles = USUAL_PARTICLES;; particles *= 4) {
+    for (size_t particles = USUAL_PARTICLES;; particles *= PARTICLE_GROWTH) {
         EFIL_TRY(efil_run_trials(trials, seed, particles, EFIL_USUAL_TRIALS, job, estimate));
         bool tight = estimate->has_interval && estimate->high - estimate->low <= log10(TIGHT_ENOUGH);
-        if (tight || 4 * (double)particles * rows > MOST_WORK) return EFIL_OK;
+        if (tight || PARTICLE_GROWTH * (double)particles * rows > MOST_WORK) return EFIL_OK;
     }
 }
 
@@ -130,7 +135,7 @@ static efil_status probe(const efil_trials *trials, uint64_t seed, size_t partic
 static size_t within_memory(const efil_trials *trials, double wanted, efil_job *job) {
     size_t particles = (size_t)fmin(MOST_PARTICLES, fmax(FIRST_PARTICLES, wanted)) + 1;
     while (particles > FIRST_PARTICLES + 1 &&
-           (size_t)efil_job_threads(job) * efil_trial_bytes(trials, particles) > efil_memory_left(job))
+           efil_job_threads(job) * efil_trial_bytes(trials, particles) > (double)efil_memory_left(job))
         particles -= particles / 8;
     return particles;
 }

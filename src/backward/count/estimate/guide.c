@@ -2,6 +2,7 @@
 
 #include "backward/count/table/butterfly.h"
 #include "backward/count/workers.h"
+#include "base/minmax.h"
 
 enum { SPAN = EFIL_GUIDE_SPAN, HALF = EFIL_WINDOWS / 2, TOP_BITS = 63 - SPAN };
 
@@ -125,8 +126,7 @@ efil_status efil_guide_init(efil_guide *guide, const efil_lattice *lattice, cons
     size_t tables = (last - first + 1) * (size_t)(strips->count + 1);
     *guide = (efil_guide){lattice, direction, strips->count, first,
                           efil_alloc(job, tables, sizeof *guide->tables)};
-    int workers = efil_workers_within(job, sizeof(workspace));
-    if (workers > strips->count) workers = strips->count;
+    int workers = efil_min(efil_workers_within(job, sizeof(workspace)), strips->count);
     maker making = {guide, strips, last, efil_alloc(job, (size_t)workers, sizeof(workspace)), job};
     efil_status status = guide->tables && making.workspaces
                              ? efil_parallel_for(job, workers, (size_t)strips->count, count_strip, &making)

@@ -34,6 +34,12 @@ enum { HEALTHY_BEAM = 64, RARELY = 8 };
 /* Most of a trial's spread arises as it homes in, so that gets this many times the particles. */
 enum { HOMING_SHARE = 2 };
 
+/* For bounding memory: the draws can come to five times those that were meant, in three arrays; and the guide
+ * home has a layer for each homing row, and needs a few more's worth to be made. */
+enum { ROOM_PER_DRAW = 5 * 3, HOMING_TABLES = HOMING_ROWS + 4 };
+/* A trial that must close takes so many beams. */
+enum { CLOSING_BEAMS = 3 };
+
 /* A state that goes a cell at a time has no guide, but is far cheaper than a particle. */
 enum { STATES_PER_PARTICLE = 16, CELLS_PER_ROW = 8, BYTES_PER_STATE = 512, BYTES_PER_ELIMINATOR = 1 << 18 };
 
@@ -102,20 +108,18 @@ static size_t draws_for(const efil_trials *trials, size_t particles) {
 
 double efil_trial_rows(const efil_trials *trials) {
     if (trials->schedule) return 1 + (double)trials->schedule->network->variable_count / CELLS_PER_ROW;
-    return (double)trials->lattice.height * (trials->lattice.closes ? 3 : 1);
+    return (double)trials->lattice.height * (trials->lattice.closes ? CLOSING_BEAMS : 1);
 }
 
-size_t efil_trial_bytes(const efil_trials *trials, size_t particles) {
+double efil_trial_bytes(const efil_trials *trials, size_t particles) {
     if (trials->schedule)
-        return (size_t)fmin((double)particles * STATES_PER_PARTICLE * BYTES_PER_STATE + BYTES_PER_ELIMINATOR,
-                            (double)(SIZE_MAX >> 8));
-    size_t homing = trials->lattice.closes
-                        ? (HOMING_ROWS + 4) * (size_t)(trials->lattice.width + 1) * sizeof(efil_factors)
-                        : 0;
-    /* The draws can come to several times those that were meant. */
-    return 5 * draws_for(trials, homing ? HOMING_SHARE * particles : particles) * 3 *
-               (sizeof(efil_particle) + sizeof(efil_entry)) +
-           homing + (homing ? particles * 2 * MOST_PATH * sizeof(efil_particle) : 0);
+        return (double)particles * STATES_PER_PARTICLE * BYTES_PER_STATE + BYTES_PER_ELIMINATOR;
+    double beam =
+        (double)draws_for(trials, particles) * ROOM_PER_DRAW * (sizeof(efil_particle) + sizeof(efil_entry));
+    if (!trials->lattice.closes) return beam;
+    double guide = (double)HOMING_TABLES * (trials->lattice.width + 1) * sizeof(efil_factors),
+           history = (double)particles * 2 * MOST_PATH * sizeof(efil_particle);
+    return HOMING_SHARE * beam + guide + history;
 }
 
 static efil_status sweep_to(trial *trying, size_t layer) {
@@ -185,8 +189,7 @@ static efil_status measure(trial *trying, efil_direction direction, bool holding
 }
 
 /* A beam that holds a path never dies out, as a free one may. The tries that a free one needs make up for
- * that.
- */
+ * that. */
 static efil_status measure_approach(trial *trying, double *bits) {
     EFIL_TRY(measure(trying, EFIL_UP, true, bits));
     uint64_t odds = efil_beam_size(&trying->beam) >= HEALTHY_BEAM ? RARELY : 1, deaths = 0;

@@ -22,7 +22,7 @@ void efil_trials_free(efil_trials *trials, efil_job *job);
 /* A trial takes about as long as so many rows of an open lattice. */
 double efil_trial_rows(const efil_trials *trials);
 /* A trial takes at most about this much memory. */
-size_t efil_trial_bytes(const efil_trials *trials, size_t particles);
+double efil_trial_bytes(const efil_trials *trials, size_t particles);
 /* Gives the base-2 logarithm of the result, which is minus infinity if no parent was found. */
 efil_status efil_trial_run(const efil_trials *trials, size_t particles, efil_random *random, efil_job *job,
                            double *bits);

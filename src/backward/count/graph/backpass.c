@@ -1,13 +1,13 @@
 #include "backward/count/graph/backpass.h"
 
 #include "base/memory.h"
+#include "base/minmax.h"
 
 #include <string.h>
 
 static size_t most_lists(const efil_graph *graph) {
     size_t most = EFIL_BIT_LANES;
-    for (size_t i = 0; i < graph->layer_count; i++)
-        if (graph->layers[i].group_count > most) most = graph->layers[i].group_count;
+    for (size_t i = 0; i < graph->layer_count; i++) most = efil_max(most, graph->layers[i].group_count);
     return most;
 }
 

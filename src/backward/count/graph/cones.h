@@ -3,8 +3,7 @@
  * Few nodes follow a start at first, and few come just before its end: these are its two *cones*. A pass from
  * one end goes on through the whole graph once its cone has spread, but two that meet in the widest layers
  * have each spread only half as far. Ends with the same predecessors share their cone, and are taken
- * together.
- */
+ * together. */
 #ifndef EFIL_BACKWARD_COUNT_GRAPH_CONES_H
 #define EFIL_BACKWARD_COUNT_GRAPH_CONES_H
 

@@ -4,6 +4,7 @@
 
 #include "backward/count/graph/link.h"
 #include "backward/count/lists/advance.h"
+#include "base/minmax.h"
 
 #include <assert.h>
 
@@ -55,7 +56,7 @@ static efil_status sweep_up(efil_graph *graph, const efil_strips *strips, efil_f
     efil_linker_free(linker, job);
     for (size_t layer = 0; layer < graph->layer_count; layer++) {
         graph->edge_count += graph->layers[layer].edge_count;
-        if (graph->layers[layer].size > graph->widest) graph->widest = graph->layers[layer].size;
+        graph->widest = efil_max(graph->widest, graph->layers[layer].size);
     }
     return status;
 }

@@ -3,6 +3,7 @@
 #include "backward/count/lists/matcher.h"
 #include "backward/count/lists/tally.h"
 #include "backward/count/workers.h"
+#include "base/minmax.h"
 
 #include <string.h>
 
@@ -40,7 +41,7 @@ struct efil_linker {
 };
 
 efil_linker *efil_linker_new(const efil_lattice *lattice, const efil_strips *strips, efil_job *job) {
-    int threads = efil_workers_within(job, 32 * sizeof(workspace));
+    int threads = efil_workers_within(job, EFIL_ROOM_PER_WORKSPACE * sizeof(workspace));
     efil_linker *linker = efil_alloc(job, sizeof *linker + (size_t)threads * sizeof(workspace *), 1);
     if (linker)
         *linker = (efil_linker){lattice, strips, EFIL_SIMD_PICK(efil_match_kernels, job->budget.simd), job,
@@ -132,7 +133,7 @@ static efil_status link_group(const efil_linker *linker, workspace *space, const
     for (size_t i = start; i < end; i++) efil_tally_ways(&space->targets, efil_low_row(next->nodes[i].state));
     space->run_start = start;
     for (size_t i = 0; i < size; i += EFIL_BATCH)
-        EFIL_TRY(link_batch(linker, space, entries + i, size - i < EFIL_BATCH ? size - i : EFIL_BATCH));
+        EFIL_TRY(link_batch(linker, space, entries + i, efil_min(size - i, (size_t)EFIL_BATCH)));
     return EFIL_OK;
 }
 

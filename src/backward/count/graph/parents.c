@@ -8,6 +8,12 @@
 /* Steps along edges, for one pass over every case. */
 static const double MOST_WORK = 1e11, WORK_PER_SECOND = 1e9;
 
+/* Wider strips may take so many seconds, and these shares of the time limit and of the sweep's forecast. */
+static const double MOST_STRIP_SECONDS = 1, STRIP_SHARE_OF_LIMIT = 0.125, STRIP_SHARE_OF_SWEEP = 0.25;
+/* The forecast runs about so many times high. */
+static const double FORECAST_EXCESS = 4;
+enum { PARENTS_PER_CHECK = 64 };
+
 typedef struct walk {
     const efil_parents *parents;
     const efil_graph_layer *layers;
@@ -27,14 +33,15 @@ static efil_status find(efil_parents *parents, const efil_problem *problem, efil
     efil_layout *layout = &parents->layout;
     const efil_graph *graph = &parents->graph;
     EFIL_TRY(efil_layout_start(layout, problem, job));
-    EFIL_TRY(efil_layout_widen(
-        layout, fmin(fmin(1, efil_seconds_left(job) / 8), efil_layout_sweep_seconds(layout, SIZE_MAX) / 4),
-        job));
+    double seconds = fmin(STRIP_SHARE_OF_LIMIT * efil_seconds_left(job),
+                          STRIP_SHARE_OF_SWEEP * efil_layout_sweep_seconds(layout, SIZE_MAX));
+    EFIL_TRY(efil_layout_widen(layout, fmin(MOST_STRIP_SECONDS, seconds), job));
     if (layout->has_no_parents) return EFIL_OK;
-    /* The forecast runs a few times high. */
-    if (layout->lattice.pin_count ||
-        2 * layout->states + efil_layout_edges(layout) > (double)efil_memory_left(job) ||
-        efil_layout_sweep_seconds(layout, SIZE_MAX) > 4 * efil_job_threads(job) * efil_seconds_left(job))
+    double bytes =
+        (layout->states * sizeof(uint64_t) + efil_layout_edges(layout) * sizeof(uint32_t)) / FORECAST_EXCESS;
+    if (layout->lattice.pin_count || bytes > (double)efil_memory_left(job) ||
+        efil_layout_sweep_seconds(layout, SIZE_MAX) >
+            FORECAST_EXCESS * efil_job_threads(job) * efil_seconds_left(job))
         return efil_fail(job, EFIL_OUT_OF_REACH, "the parents are too many to hold");
     EFIL_TRY(
         efil_graph_build(&parents->graph, &layout->lattice, &layout->strips, efil_graph_seam(layout), job));
@@ -109,7 +116,7 @@ static void visit(walk *walking, size_t layer, size_t node) {
 
 static efil_status hand_over(walk *walking) {
     walking->stopped = !walking->take(walking->context, &walking->parent);
-    return ++walking->taken % 64 ? EFIL_OK : efil_check(walking->job);
+    return ++walking->taken % PARENTS_PER_CHECK ? EFIL_OK : efil_check(walking->job);
 }
 
 static const uint32_t *edges_of(const walk *walking, size_t layer, uint32_t *count) {

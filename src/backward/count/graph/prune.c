@@ -2,9 +2,12 @@
  * once they are gone, so is most of the graph. */
 #include "backward/count/graph/backpass.h"
 #include "backward/count/workers.h"
+#include "base/minmax.h"
 
 /* Screening stops if more than two in three of the starts so far have passed. */
 enum { FAIR_SAMPLE = 2 * EFIL_BIT_LANES };
+/* The graph is compacted again if it has just lost one start in so many: to compacting, or to screening. */
+enum { LOST_TO_COMPACTING = 4, LOST_TO_SCREENING = 8 };
 /* A prime, so that the first batches are from all over the starts. */
 enum { BATCH_STRIDE = 7919 };
 /* A smaller graph is screened before a thread would have started. */
@@ -26,8 +29,7 @@ static void screen_batch(void *context, size_t index, int worker) {
     if (screening->tried >= FAIR_SAMPLE && 3 * screening->passed > 2 * screening->tried) return;
     size_t first = (screening->batches % BATCH_STRIDE ? index * BATCH_STRIDE % screening->batches : index) *
                    EFIL_BIT_LANES;
-    size_t count = graph->start_count - first < EFIL_BIT_LANES ? graph->start_count - first : EFIL_BIT_LANES,
-           passed = 0;
+    size_t count = efil_min(graph->start_count - first, (size_t)EFIL_BIT_LANES), passed = 0;
     if (!pass->graph && efil_backpass_init(pass, graph, 1, 0, screening->job) != EFIL_OK) return;
     if (efil_backpass_run(pass, graph->starts + first, count, screening->job) != EFIL_OK) return;
     for (size_t i = 0; i < count; i++) {
@@ -58,7 +60,7 @@ static efil_status screen_starts(efil_graph *graph, efil_job *job) {
     return efil_job_status(job);
 }
 
-enum { DROPPED = 0, REACHED = 1 };
+enum { DROPPED = 0, REACHED = 1, IS_END = 2 };
 
 /* `marks` has a word for each node. */
 static void mark_reached(const efil_graph *graph, uint32_t *marks) {
@@ -119,8 +121,8 @@ static efil_status compact(efil_graph *graph, efil_job *job) {
     mark_reached(graph, marks);
     efil_graph_layer *layer = &graph->layers[graph->layer_count - 1];
     uint32_t *ends = marks + nodes - layer->size, *here = ends;
-    for (size_t i = 0; i < graph->start_count; i++) ends[graph->starts[i].last] |= 2 * REACHED;
-    for (size_t i = 0; i < layer->size; i++) ends[i] = ends[i] == 3 * REACHED;
+    for (size_t i = 0; i < graph->start_count; i++) ends[graph->starts[i].last] |= IS_END;
+    for (size_t i = 0; i < layer->size; i++) ends[i] = ends[i] == (REACHED | IS_END);
     keep_nodes(layer, ends);
     graph->widest = layer->size;
     graph->edge_count = 0;
@@ -129,7 +131,7 @@ static efil_status compact(efil_graph *graph, efil_job *job) {
         keep_edges(layer, here, here + layer->size);
         keep_nodes(layer, here);
         graph->edge_count += layer->edge_count;
-        if (layer->size > graph->widest) graph->widest = layer->size;
+        graph->widest = efil_max(graph->widest, layer->size);
     }
     size_t kept = 0;
     for (size_t i = 0; i < graph->start_count; i++) {
@@ -142,12 +144,12 @@ static efil_status compact(efil_graph *graph, efil_job *job) {
 }
 
 efil_status efil_graph_prune(efil_graph *graph, efil_job *job) {
-    for (size_t before = SIZE_MAX; graph->start_count < before - before / 4;) {
+    for (size_t before = SIZE_MAX; graph->start_count < before - before / LOST_TO_COMPACTING;) {
         before = graph->start_count;
         EFIL_TRY(compact(graph, job));
     }
     size_t before = graph->start_count;
     if (before > EFIL_LANES) EFIL_TRY(screen_starts(graph, job));
-    if (graph->start_count < before - before / 8) EFIL_TRY(compact(graph, job));
+    if (graph->start_count < before - before / LOST_TO_SCREENING) EFIL_TRY(compact(graph, job));
     return EFIL_OK;
 }

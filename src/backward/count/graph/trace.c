@@ -11,6 +11,8 @@ enum { LEAST_STARTS_FOR_CONES = 256, SAMPLED_RUNS = 12, STARTS_PER_RUN = 4 };
 /* What passes through the whole graph cost for each start, in a cone's edges for each of the graph's: to
  * screen it, and to count it if it closes. */
 static const double SCREENING_COST = 1.0 / 128, COUNTING_COST = 1.0 / 4;
+/* Cones are sampled only if they are forecast to beat counting by this factor, since that forecast is low. */
+static const double CONES_MUST_GAIN = 4;
 
 static void choose_starts(efil_trace *trace) {
     const efil_graph *graph = &trace->graph;
@@ -80,7 +82,7 @@ static efil_status try_cones(efil_trace *trace, efil_job *job) {
     }
     size_t meeting = 0;
     if (efil_cones_forecast(nodes, edges, graph->layer_count, &meeting) >
-            (double)graph->edge_count * COUNTING_COST / 4 ||
+            (double)graph->edge_count * COUNTING_COST / CONES_MUST_GAIN ||
         meeting + 2 >= graph->layer_count)
         return EFIL_OK;
     EFIL_TRY(bound_bits(graph, job, &bits));
@@ -160,9 +162,9 @@ static size_t starts_below(const efil_trace *trace, uint64_t state) {
     return below;
 }
 
-efil_status efil_trace_add(const efil_trace *trace, uint64_t low, uint64_t high, const efil_cursor *cursor,
-                           int worker, efil_job *job, efil_natural *total) {
-    size_t next = starts_below(trace, low),
+efil_status efil_trace_add(const efil_trace *trace, const efil_cursor *cursor, uint64_t high, int worker,
+                           efil_job *job, efil_natural *total) {
+    size_t next = starts_below(trace, cursor->first),
            end = high == UINT64_MAX ? trace->start_count : starts_below(trace, high + 1);
     efil_backpass *pass = trace->cones.graph ? NULL : &trace->passes[worker];
     if (pass && !pass->graph)

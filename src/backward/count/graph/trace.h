@@ -26,10 +26,10 @@ efil_status efil_trace_init(efil_trace *trace, const efil_lattice *lattice, cons
                             size_t first_layer, efil_job *job);
 void efil_trace_free(efil_trace *trace, efil_job *job);
 
-/* Adds the paths of the starts whose states are from `low` to `high`, and of those that they stand for. Each
- * of the trace's workers may do so at once. */
-efil_status efil_trace_add(const efil_trace *trace, uint64_t low, uint64_t high, const efil_cursor *cursor,
-                           int worker, efil_job *job, efil_natural *total);
+/* Adds the paths of the starts whose states are from the cursor's first to `high`, and of those that they
+ * stand for. Each of the trace's workers may do so at once. */
+efil_status efil_trace_add(const efil_trace *trace, const efil_cursor *cursor, uint64_t high, int worker,
+                           efil_job *job, efil_natural *total);
 
 static inline uint64_t efil_trace_state(const efil_trace *trace, size_t start) {
     return trace->graph.layers[0].nodes[trace->starts[start].first].state;

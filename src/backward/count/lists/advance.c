@@ -6,12 +6,14 @@
 #include "base/minmax.h"
 
 #include <assert.h>
-#include <string.h>
+#include <limits.h>
 
 /* Reading the clock more often would stop sooner, and cost time. */
 enum { BATCHES_PER_CHECK = 64, ROWS_PER_CHECK = 4096 };
 /* Buffers are kept between steps only while the memory left is this many times their size. */
 enum { SPARE_MEMORY = 32 };
+/* The entries and the spare of `sorted` and of `facing`. */
+enum { SORTING_ARRAYS = 4 };
 enum { NIBBLES = EFIL_BATCH / 4 };
 
 typedef struct workspace {
@@ -27,7 +29,6 @@ typedef struct workspace {
     size_t batches;
 
     const efil_entry *batch;
-    size_t nibbles;
     mp_limb_t sums[NIBBLES][16]; /* the batch's ways, summed for each subset of each four states */
 } workspace;
 
@@ -54,7 +55,7 @@ struct efil_sweeper {
 };
 
 efil_sweeper *efil_sweeper_new(const efil_lattice *lattice, const efil_strips *strips, efil_job *job) {
-    int threads = efil_workers_within(job, 32 * sizeof(workspace));
+    int threads = efil_workers_within(job, EFIL_ROOM_PER_WORKSPACE * sizeof(workspace));
     efil_sweeper *sweeper = efil_alloc(job, sizeof *sweeper + (size_t)threads * sizeof(workspace *), 1);
     if (!sweeper) return NULL;
     sweeper->lattice = lattice;
@@ -97,7 +98,6 @@ void efil_sweeper_share_seeding(efil_sweeper *sweeper, const efil_peers *peers) 
 
 static void sum_subsets(workspace *space, size_t count) {
     assert(count <= EFIL_BATCH);
-    space->nibbles = (count + 3) / 4;
     for (size_t i = 0; i < count; i++) {
         mp_limb_t *sums = space->sums[i / 4], ways = space->batch[i].ways.small;
         size_t without = (size_t)1 << i % 4;
@@ -124,6 +124,11 @@ static inline mp_limb_t *make_state(workspace *space, uint32_t row) {
     return efil_frontier_add(&space->made, efil_state(row, space->matcher.middle), space->job);
 }
 
+/* Only a long list of matches is worth a look at the clock. */
+static inline bool goes_on_after(const workspace *space, size_t matches) {
+    return matches < EFIL_MATCH_BLOCK / 2 || efil_check(space->job) == EFIL_OK;
+}
+
 static bool take_as_states(void *context, const uint32_t *rows, const uint32_t *sources, size_t count) {
     workspace *space = context;
     size_t limbs = space->made.limbs;
@@ -136,7 +141,7 @@ static bool take_as_states(void *context, const uint32_t *rows, const uint32_t *
             add_ways(space, sources[i], ways);
         if (limbs) space->top_limbs |= ways[limbs - 1];
     }
-    return count < EFIL_MATCH_BLOCK / 2 || efil_check(space->job) == EFIL_OK;
+    return goes_on_after(space, count);
 }
 
 static bool take_as_second_layer(void *context, const uint32_t *rows, const uint32_t *sources, size_t count) {
@@ -150,14 +155,14 @@ static bool take_as_second_layer(void *context, const uint32_t *rows, const uint
         space->top_limbs |= *ways = behind[i];
     }
     (void)sources;
-    return count < EFIL_MATCH_BLOCK / 2 || efil_check(space->job) == EFIL_OK;
+    return goes_on_after(space, count);
 }
 
 static bool take_into_tally(void *context, const uint32_t *rows, const uint32_t *sources, size_t count) {
     workspace *space = context;
     if (efil_tally_reserve(&space->tally, count, space->job) != EFIL_OK) return false;
     for (size_t i = 0; i < count; i++) add_ways(space, sources[i], efil_tally_ways(&space->tally, rows[i]));
-    return count < EFIL_MATCH_BLOCK / 2 || efil_check(space->job) == EFIL_OK;
+    return goes_on_after(space, count);
 }
 
 static bool take_if_tallied(void *context, const uint32_t *rows, const uint32_t *sources, size_t count) {
@@ -167,12 +172,12 @@ static bool take_if_tallied(void *context, const uint32_t *rows, const uint32_t 
         uint32_t record = *efil_tally_slot(tally, rows[i]);
         if (record) add_ways(space, sources[i], tally->ways + (record - 1) * tally->limbs);
     }
-    return count < EFIL_MATCH_BLOCK / 2 || efil_check(space->job) == EFIL_OK;
+    return goes_on_after(space, count);
 }
 
 static bool match_group(workspace *space, const efil_entry *group, size_t size, efil_match_taker *take) {
     for (size_t start = 0; start < size; start += EFIL_BATCH) {
-        size_t count = size - start < EFIL_BATCH ? size - start : EFIL_BATCH;
+        size_t count = efil_min(size - start, (size_t)EFIL_BATCH);
         uint32_t behind[EFIL_BATCH];
         for (size_t i = 0; i < count; i++) behind[i] = efil_low_row(group[start + i].state);
         space->batch = group + start;
@@ -333,9 +338,9 @@ static efil_status run_step(efil_sweeper *sweeper, size_t states, size_t count,
         if (total) efil_natural_add(total, space->total.limbs, space->total.size, job);
         efil_natural_free(&space->total, job);
         /* Buffers are worth keeping for the next step, unless they are what it will lack. */
-        size_t bytes =
-            4 * space->sorted.capacity * sizeof(efil_entry) + space->tally.ways_capacity * sizeof(mp_limb_t);
-        if (efil_job_status(job) != EFIL_OK || SPARE_MEMORY * bytes * (size_t)workers > efil_memory_left(job))
+        size_t bytes = SORTING_ARRAYS * space->sorted.capacity * sizeof(efil_entry) +
+                       space->tally.ways_capacity * sizeof(mp_limb_t);
+        if (efil_job_status(job) != EFIL_OK || bytes > efil_memory_left(job) / SPARE_MEMORY / (size_t)workers)
             free_buffers(space, job);
     }
     return efil_check(job);
@@ -352,9 +357,12 @@ efil_status efil_frontier_seed(efil_sweeper *sweeper, size_t layer, efil_directi
     if (second)
         efil_lattice_transfer(sweeper->lattice, layer + (direction == EFIL_UP), !direction, &sweeper->back);
     sweeper->take_seeds = second ? take_as_second_layer : take_as_states;
-    size_t peers = efil_peers_count(sweeper->peers),
-           values = (size_t)1 << __builtin_popcount(sweeper->seed_line.free);
-    size_t count = (values + peers - 1 - efil_peers_own(sweeper->peers)) / peers;
+    size_t cells = (size_t)__builtin_popcount(sweeper->seed_line.free),
+           peers = efil_peers_count(sweeper->peers);
+    if (cells >= sizeof(size_t) * CHAR_BIT)
+        return efil_fail(job, EFIL_OUT_OF_REACH, "a 32-bit program cannot go through a row of %zu free cells",
+                         cells);
+    size_t count = (((size_t)1 << cells) + peers - 1 - efil_peers_own(sweeper->peers)) / peers;
     return run_step(sweeper, count, count, seed_row, job, seeds, NULL);
 }
 

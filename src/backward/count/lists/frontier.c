@@ -1,6 +1,7 @@
 #include "backward/count/lists/frontier.h"
 
 #include "base/memory.h"
+#include "base/minmax.h"
 
 #include <assert.h>
 #include <string.h>
@@ -59,7 +60,7 @@ void efil_frontier_absorb(efil_frontier *frontier, efil_frontier *other) {
         move_list(&frontier->buckets[bucket], &other->buckets[bucket]);
     move_list(&frontier->slabs, &other->slabs);
     frontier->size += other->size;
-    if (other->bits > frontier->bits) frontier->bits = other->bits;
+    frontier->bits = efil_max(frontier->bits, other->bits);
     other->size = 0;
 }
 
@@ -107,7 +108,7 @@ void efil_sorted_sort(efil_sorted *sorted, int width) {
     int passes = (width + MOST_DIGIT_BITS - 1) / MOST_DIGIT_BITS, bits = (width + passes - 1) / passes;
     for (int row = 0; row < 64; row += 32)
         for (int low = 0; low < width; low += bits)
-            sort_by_digit(sorted, row + low, width - low < bits ? width - low : bits);
+            sort_by_digit(sorted, row + low, efil_min(width - low, bits));
 }
 
 efil_status efil_sorted_make_room(efil_sorted *sorted, size_t count, efil_job *job) {

@@ -255,8 +255,9 @@ static efil_status move(const sweep *sweeping, ends *at, efil_direction directio
         *next = (efil_frontier){0};
         return EFIL_OK;
     }
-    /* The attempt's own limit would mean nothing to the user. */
-    if (status != EFIL_OUT_OF_MEMORY) return efil_job_adopt(&attempt);
+    /* Only the attempt's own lack of memory is mended by slicing, and not that of a save. */
+    if (status != EFIL_OUT_OF_MEMORY || efil_job_status(job) == EFIL_OUT_OF_MEMORY)
+        return efil_job_adopt(&attempt);
     at->row = efil_middle_row(next->layer, direction);
     efil_totals choice = {.most = choose_cell(next, sweeping->lattice->lines[at->row].free)};
     efil_frontier_free(next, job);
@@ -304,20 +305,16 @@ efil_status efil_count_lists(efil_lattice *lattice, const efil_layout *layout, e
                              efil_peers *peers, efil_job *job, efil_natural *total) {
     efil_totals threads = {.most = snapshot || peers ? (uint64_t)efil_job_threads(job) : 1};
     EFIL_TRY(efil_peers_agree(peers, job, &threads));
-    sweep sweeping = {lattice,
-                      layout,
-                      efil_sweeper_new(lattice, &layout->strips, job),
-                      total,
-                      job,
-                      snapshot,
-                      peers,
-                      (size_t)threads.most};
-    if (!sweeping.sweeper) return efil_failure(job);
-    efil_sweeper_share_seeding(sweeping.sweeper, peers);
-    efil_status status = meet(&sweeping, NULL);
-    efil_sweeper_free(sweeping.sweeper, job);
+    efil_sweeper *sweeper = efil_sweeper_new(lattice, &layout->strips, job);
+    if (!sweeper) return efil_failure(job);
+    efil_sweeper_share_seeding(sweeper, peers);
+    efil_status status =
+        meet(&(sweep){lattice, layout, sweeper, total, job, snapshot, peers, (size_t)threads.most}, NULL);
+    efil_sweeper_free(sweeper, job);
     return status;
 }
+
+/* ---- Start by start ---- */
 
 static efil_status add_start(const sweep *sweeping, uint64_t start, mp_limb_t copies, efil_natural *total) {
     efil_lattice *lattice = sweeping->lattice;
@@ -361,20 +358,22 @@ static efil_status add_starts(const sweep *sweeping, const efil_sorted *starts, 
     for (size_t i = 0; i < starts->count; i++) {
         uint64_t start = starts->entries[i].state;
         uint32_t copies = efil_orbit_size(&symmetries, start);
-        if (copies) EFIL_TRY(efil_cursor_reach(cursor, start, total, sweeping->job));
-        if (copies) EFIL_TRY(add_start(sweeping, start, copies, total));
+        if (!copies) continue;
+        EFIL_TRY(efil_cursor_reach(cursor, start, total, sweeping->job));
+        EFIL_TRY(add_start(sweeping, start, copies, total));
     }
     return EFIL_OK;
 }
 
-efil_status efil_count_start_by_start(const efil_layout *layout, uint64_t low, uint64_t high,
-                                      const efil_cursor *cursor, efil_job *job, efil_natural *total) {
+efil_status efil_count_start_by_start(const efil_layout *layout, const efil_cursor *cursor, uint64_t high,
+                                      efil_job *job, efil_natural *total) {
     efil_lattice lattice;
     EFIL_TRY(efil_lattice_copy(&layout->lattice, job, &lattice));
     sweep sweeping = {&lattice,           layout, efil_sweeper_new(&lattice, &layout->strips, job),
                       &(efil_natural){0}, job,    .threads = 1};
     efil_sorted starts = {0};
-    efil_status status = sweeping.sweeper ? list_starts(&sweeping, low, high, &starts) : efil_failure(job);
+    efil_status status =
+        sweeping.sweeper ? list_starts(&sweeping, cursor->first, high, &starts) : efil_failure(job);
     if (status == EFIL_OK) status = add_starts(&sweeping, &starts, cursor, total);
     efil_sorted_free(&starts, job);
     efil_sweeper_free(sweeping.sweeper, job);

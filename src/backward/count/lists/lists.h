@@ -7,8 +7,8 @@
 
 /* Adds the same paths as efil_trace_add, for a graph that starts at layer 0, with a sweep for each start.
  * This is far slower, but needs next to no memory. */
-efil_status efil_count_start_by_start(const efil_layout *layout, uint64_t low, uint64_t high,
-                                      const efil_cursor *cursor, efil_job *job, efil_natural *total);
+efil_status efil_count_start_by_start(const efil_layout *layout, const efil_cursor *cursor, uint64_t high,
+                                      efil_job *job, efil_natural *total);
 
 /* Adds the paths through a lattice, ignoring its closure. The lattice is a copy of the layout's, perhaps with
  * more cells fixed; its lines change during the call. With a snapshot, `total` starts at 0. Peers

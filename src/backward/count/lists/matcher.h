@@ -9,6 +9,8 @@
 #include "backward/count/strips/strips.h"
 
 enum { EFIL_BATCH = 32, EFIL_MATCH_BLOCK = 256 };
+/* A thread that matches is started only if there is memory for so many of its workspaces, for its buffers. */
+enum { EFIL_ROOM_PER_WORKSPACE = 32 };
 
 /* Bit i of `sources[k]` says that row i of the batch goes with `rows[k]`. Return false to stop. */
 typedef bool efil_match_taker(void *context, const uint32_t *rows, const uint32_t *sources, size_t count);

@@ -1,12 +1,13 @@
 #include "backward/count/lists/tally.h"
 
 #include "base/array.h"
+#include "base/minmax.h"
 
 #include <string.h>
 
+/* Four to eight slots for each row, or else one for every possible row. */
 static int bits_for(const efil_tally *tally, size_t rows) {
-    int bits = 66 - __builtin_clzll(rows | 1);
-    return bits < tally->width ? bits : tally->width;
+    return efil_min(64 - __builtin_clzll(rows | 1) + 2, tally->width);
 }
 
 static efil_status rebuild(efil_tally *tally, int bits, efil_job *job) {

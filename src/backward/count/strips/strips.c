@@ -1,6 +1,7 @@
 #include "backward/count/strips/strips.h"
 
 #include "base/memory.h"
+#include "base/minmax.h"
 #include "base/threads.h"
 
 #include <math.h>
@@ -26,20 +27,25 @@ static uint64_t *table_at(const efil_strips *strips, size_t layer, int strip) {
 
 static size_t scratch_words(int span) { return 2 * efil_table_words(span) + efil_strip_scratch_words(span); }
 
-static size_t table_bytes(const efil_lattice *lattice, int span) {
-    return efil_lattice_layers(lattice) * (size_t)count_for(lattice, span) * efil_table_words(span) * 8;
+static size_t layer_bytes(const efil_lattice *lattice, int span) {
+    return (size_t)count_for(lattice, span) * efil_table_words(span) * sizeof(uint64_t);
+}
+
+/* It can pass a 32-bit size_t. */
+static uint64_t table_bytes(const efil_lattice *lattice, int span) {
+    return (uint64_t)efil_lattice_layers(lattice) * layer_bytes(lattice, span);
 }
 
 /* If there are threads to spare, several share each strip. */
 static int workers_for(const efil_lattice *lattice, int span, const efil_job *job) {
     int threads = span > EFIL_MIN_SPAN ? efil_job_threads(job) : 1, count = count_for(lattice, span);
     int most_sharers = 1 << (span - EFIL_MIN_SPAN);
-    return threads <= count ? threads
-                            : count * (threads / count < most_sharers ? threads / count : most_sharers);
+    return threads <= count ? threads : count * efil_min(threads / count, most_sharers);
 }
 
-size_t efil_strips_bytes(const efil_lattice *lattice, int span, const efil_job *job) {
-    return table_bytes(lattice, span) + (size_t)workers_for(lattice, span, job) * scratch_words(span) * 8;
+uint64_t efil_strips_bytes(const efil_lattice *lattice, int span, const efil_job *job) {
+    return table_bytes(lattice, span) +
+           (uint64_t)workers_for(lattice, span, job) * scratch_words(span) * sizeof(uint64_t);
 }
 
 double efil_strips_seconds(const efil_lattice *lattice, int span) {
@@ -156,8 +162,8 @@ efil_status efil_strips_solve(efil_strips *strips, const efil_lattice *lattice, 
                       .job = job,
                       .passes = 2 + (count_for(lattice, span) > 1) + lattice->cyclic};
     int workers = workers_for(lattice, span, job);
-    solving.strips.tables = efil_alloc(job, table_bytes(lattice, span), 1);
-    solving.scratch = efil_alloc(job, (size_t)workers * scratch_words(span), 8);
+    solving.strips.tables = efil_alloc(job, solving.strips.layers, layer_bytes(lattice, span));
+    solving.scratch = efil_alloc(job, (size_t)workers * scratch_words(span), sizeof *solving.scratch);
     efil_status status = solving.strips.tables && solving.scratch
                              ? efil_parallel(job, workers, solve, &solving)
                              : efil_failure(job);

@@ -33,7 +33,7 @@ typedef struct efil_sieve {
 } efil_sieve;
 
 /* All that efil_strips_solve allocates. */
-size_t efil_strips_bytes(const efil_lattice *lattice, int span, const efil_job *job);
+uint64_t efil_strips_bytes(const efil_lattice *lattice, int span, const efil_job *job);
 /* Roughly how long efil_strips_solve takes on one core. */
 double efil_strips_seconds(const efil_lattice *lattice, int span);
 /* Replaces the strips by wider ones. The span is at most the lattice's width. On failure they stay as they

@@ -11,6 +11,8 @@
 enum { BITS_IN_BYTE_PRIMES = 330, BITS_IN_SHORT_PRIMES = 94000 };
 /* Narrower halves would lose too many checks to be worth counting. */
 enum { LEAST_HALF_WIDTH = 4 };
+/* A thread's workspace, for each value of a row. */
+enum { WORKSPACE_BYTES_PER_ROW = 64 };
 /* About the most that the count of an empty board gains from a cell. */
 static const double BITS_PER_CELL = 0.6;
 /* For the forecast: what a step costs for each entry, and for each of its columns, and how many bits of the
@@ -27,7 +29,8 @@ static size_t free_cells(const efil_lattice *lattice) {
 static double table_bytes(const efil_lattice *lattice, size_t bytes, size_t peers) {
     efil_table_shape shape =
         efil_table_measure(lattice->width, efil_lattice_mirrors(lattice), bytes, peers, 0);
-    return (double)efil_table_lines_held(&shape) * (double)shape.pitch + 64 * exp2(lattice->width);
+    return (double)efil_table_lines_held(&shape) * (double)shape.pitch +
+           WORKSPACE_BYTES_PER_ROW * exp2(lattice->width);
 }
 
 static double exact_tables(const efil_lattice *lattice) { return efil_lattice_flips(lattice) ? 1 : 2; }

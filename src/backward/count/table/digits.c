@@ -1,8 +1,8 @@
 /* One table comes down from the top and one up from the bottom, so that each holds numbers of only half the
  * final length; if the lattice is its own image upside down, one serves as both. A number is split into
- * digits with enough spare bits for a step's sums, each digit in a table of its own, and tables
- * are added as the numbers grow. Modulo a prime there is room for only one table, so unless it can serve as
- * both, it comes down all the way. */
+ * digits with enough spare bits for a step's sums, each digit in a table of its own, and tables are added as
+ * the numbers grow. Modulo a prime there is room for only one table, so unless it can serve as both, it comes
+ * down all the way. */
 #include "backward/count/table/digits.h"
 
 #include "backward/count/symmetry.h"
@@ -22,6 +22,9 @@ typedef struct workspace {
 
 /* Its four arrays together, in lines of a table. */
 enum { WORKSPACE_ROWS = 7 };
+/* Threads are started for tables at least so wide, and while their workspaces take at most one part in so
+ * many of the memory. */
+enum { LEAST_WIDTH_FOR_THREADS = 8, MEMORY_PER_WORKSPACE = 16 };
 
 /* How many times in a stage a save is considered. Each time, the threads wait for the slowest. */
 enum { ROUNDS_PER_STAGE = 32, LEAST_ITEMS_PER_WORKER = 16 };
@@ -199,7 +202,7 @@ static bool step_digit(const sweep *sweeping, size_t line, size_t digit, size_t 
     return any;
 }
 
-static void pace(const sweep *sweeping, size_t line) {
+static void report_progress(const sweep *sweeping, size_t line) {
     double steps = (double)sweeping->at.steps_done + (double)line / (double)sweeping->shape.lines;
     const efil_table_pass *pass = sweeping->pass;
     if (line % EFIL_TILE_LINES != EFIL_TILE_LINES - 1) return;
@@ -258,7 +261,7 @@ static void step_line(void *context, size_t line, int worker) {
             space->top |= carry_into_top(space->ways, space->carries, sweeping->rows, !digit);
         efil_table_write(&sweeping->shape, end->tables[digit], line, space->ways);
     }
-    pace(sweeping, line);
+    report_progress(sweeping, line);
 }
 
 static void aim(sweep *sweeping, efil_table_side *end) {
@@ -308,7 +311,7 @@ static void join_line(void *context, size_t line, int worker) {
             if (!facing || efil_table_read(shape, facing->tables[table], line, space->facing))
                 add_products(sweeping, space, (digit + table) * (size_t)sweeping->digit_bits + twice);
     }
-    pace(sweeping, line);
+    report_progress(sweeping, line);
 }
 
 /* In the middle layer of a lattice that flips, the ways from below are the table transposed. */
@@ -329,20 +332,20 @@ static efil_status square(sweep *sweeping, efil_table_side *top) {
 
 /* Whether the top can serve as the bottom too. A saved sweep may have started the bottom, or passed the
  * middle. */
-static bool turns_back(const sweep *sweeping, size_t last) {
+static bool needs_one_side(const sweep *sweeping, size_t last) {
     const efil_table_side *top = &sweeping->at.ends[EFIL_DOWN];
     bool leaving = sweeping->at.under_way == EFIL_STEPPING || sweeping->at.under_way == EFIL_TRANSPOSING;
     return efil_lattice_flips(sweeping->lattice) && !sweeping->at.ends[EFIL_UP].table_count && last > 2 &&
            top->layer + leaving <= last / 2;
 }
 
-static efil_status cross(sweep *sweeping) {
+static efil_status sweep_to_total(sweep *sweeping) {
     efil_table_side *top = &sweeping->at.ends[EFIL_DOWN], *bottom = &sweeping->at.ends[EFIL_UP];
     if (efil_snapshot_is_reading(sweeping->snapshot))
         EFIL_TRY(efil_table_progress_restore(&sweeping->at, &sweeping->shape, sweeping->lattice,
                                              sweeping->snapshot));
     size_t last = efil_lattice_layers(sweeping->lattice) - 1;
-    bool one_side = turns_back(sweeping, last), squares = one_side && last % 2 == 0;
+    bool one_side = needs_one_side(sweeping, last), squares = one_side && last % 2 == 0;
     size_t meeting = sweeping->prime && !one_side ? last - 1 : last / 2;
     if (top->layer > meeting || (bottom->table_count && bottom->layer <= meeting) ||
         (sweeping->at.under_way == EFIL_SQUARING && !squares))
@@ -364,7 +367,8 @@ static efil_status cross(sweep *sweeping) {
 efil_status efil_sweep_tables(const efil_lattice *lattice, const efil_table_pass *pass,
                               efil_snapshot *snapshot, efil_peers *peers, efil_job *job,
                               efil_natural *total) {
-    size_t rows = (size_t)1 << lattice->width;
+    size_t rows = (size_t)1 << lattice->width,
+           room = rows * WORKSPACE_ROWS * sizeof(uint64_t) * MEMORY_PER_WORKSPACE;
     sweep sweeping = {.lattice = lattice,
                       .pass = pass,
                       .snapshot = snapshot,
@@ -376,7 +380,7 @@ efil_status efil_sweep_tables(const efil_lattice *lattice, const efil_table_pass
                       .prime = (uint32_t)pass->prime,
                       .digit_bits = 63 - lattice->width,
                       .workers =
-                          lattice->width < 8 ? 1 : efil_workers_within(job, 16 * WORKSPACE_ROWS * rows * 8),
+                          lattice->width < LEAST_WIDTH_FOR_THREADS ? 1 : efil_workers_within(job, room),
                       .rows = rows,
                       .job = job};
     sweeping.workspaces = efil_alloc(job, (size_t)sweeping.workers, sizeof *sweeping.workspaces);
@@ -390,7 +394,7 @@ efil_status efil_sweep_tables(const efil_lattice *lattice, const efil_table_pass
             uint64_t *own = words + (size_t)i * WORKSPACE_ROWS * rows;
             sweeping.workspaces[i] = (workspace){own, own + rows, own + 2 * rows, .scratch = own + 3 * rows};
         }
-        status = cross(&sweeping);
+        status = sweep_to_total(&sweeping);
     }
     if (status == EFIL_OK) {
         efil_natural_free(total, job);

@@ -4,13 +4,11 @@
 
 #include <string.h>
 
-enum { CACHE_LINE = 64 };
-
 efil_table_shape efil_table_measure(int width, bool mirrored, size_t bytes, size_t peers, size_t own) {
     size_t rows = (size_t)1 << width, palindromes = (size_t)1 << (width + 1) / 2;
     size_t lines = mirrored ? (rows + palindromes) / 2 : rows, slots = lines << mirrored;
     /* An odd number of cache lines keeps a column from falling into one set of the cache. */
-    size_t pitch = ((slots * bytes + CACHE_LINE - 1) / CACHE_LINE | 1) * CACHE_LINE;
+    size_t pitch = ((slots * bytes + EFIL_CACHE_LINE - 1) / EFIL_CACHE_LINE | 1) * EFIL_CACHE_LINE;
     return (efil_table_shape){width, mirrored, lines, slots, bytes, pitch, NULL, peers, own};
 }
 

@@ -12,6 +12,7 @@
 
 /* A tile is so many lines square, and a band is so many lines. Larger ones would leave the cache. */
 enum { EFIL_TILE_LINES = 8, EFIL_BAND_LINES = 64 };
+enum { EFIL_CACHE_LINE = 64 };
 
 typedef struct efil_table_shape {
     int width;

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { TILE = EFIL_TILE_LINES, TILES_PER_BAND = EFIL_BAND_LINES / TILE, CACHE_LINE = 64 };
+enum { TILE = EFIL_TILE_LINES, TILES_PER_BAND = EFIL_BAND_LINES / TILE };
 /* How many tiles down a column the next are asked for. */
 enum { TILES_AHEAD = 1 };
 
@@ -98,7 +98,7 @@ static void prefetch(const efil_transposition *task, size_t row, size_t column) 
     for (size_t table = 0; table < task->table_count; table++) {
         tile own = tile_at(task, table, at.top, at.left);
         for (size_t y = 0; y < at.height; y++)
-            for (size_t x = 0; x < at.width * element_bytes(task->shape); x += CACHE_LINE)
+            for (size_t x = 0; x < at.width * element_bytes(task->shape); x += EFIL_CACHE_LINE)
                 __builtin_prefetch(own.start + y * own.pitch + x, 1);
     }
 }
