@@ -302,6 +302,20 @@ static void a_pinned_grid_goes_on_from_a_bookmark(void **state) {
     }
 }
 
+/* As a version 1 checkpoint may have cut it. */
+static void the_parts_of_a_cut_layer_add_up(void **state) {
+    (void)state;
+    enum { PARTS = 4 };
+    sweep sweeping = {.board = aged_soup(&(efil_random){1}, 6, 7, 1, NULL, EFIL_BOUNDED)};
+    lay_out(&sweeping);
+    efil_natural count = {0};
+    efil_cut cut = {3, efil_state(1 << 2, 1 << 4)};
+    for (uint64_t part = 0; part < PARTS; part++)
+        assert_ok(efil_count_pinned(&sweeping.layout, cut, part, PARTS, NULL, test_job(), &count));
+    assert_ok(check_count(EFIL_OK, &count, sweeping.expected, &error));
+    clear_away(&sweeping);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         in_new_folder(tables_add_up),
@@ -309,6 +323,7 @@ int main(void) {
         cmocka_unit_test(an_elimination_goes_on_from_a_bookmark),
         cmocka_unit_test(a_torus_goes_on_from_a_bookmark),
         cmocka_unit_test(a_pinned_grid_goes_on_from_a_bookmark),
+        cmocka_unit_test(the_parts_of_a_cut_layer_add_up),
         in_new_folder(snapshots_survive_failed_allocations),
         in_new_folder(a_snapshot_outlasts_other_boards_and_is_checked),
     };
