@@ -126,17 +126,17 @@ print(time.perf_counter() - start, population)
 # The first five have been used in profiling, and the rest have not.
 LONG = (
     Case("linear-propagator-p237228340", 2**26, ("StreamLife",)),
-    Case("totalperiodic", 2**20, ("HashLife", "StreamLife")),
-    Case("twinprimes", 2**19),
-    Case("logarithmic-width", 2**25),
-    Case("gotts-dots", 2**33),
-    Case("wedge-grow", 2**30),
-    Case("puzzle", 2**22),
-    Case("broken-lines", 2**21),
-    Case("nick-gotts-2", 2**21),
-    Case("metapixel-parity64", 2**21),
-    Case("switch-engine-ping-pong", 2**25),
-    Case("soup-1024", 2**13),
+    Case("totalperiodic", 2**21, ("HashLife", "StreamLife")),
+    Case("twinprimes", 2**20),
+    Case("logarithmic-width", 2**26),
+    Case("gotts-dots", 2**48),
+    Case("wedge-grow", 2**60),
+    Case("puzzle", 2**31),
+    Case("broken-lines", 2**22),
+    Case("nick-gotts-2", 2**28),
+    Case("metapixel-parity64", 2**23),
+    Case("switch-engine-ping-pong", 2**28),
+    Case("soup-2048", 2**14),
 )
 
 # Runs that take HashLife a second or more.
