@@ -1,6 +1,6 @@
 """Arrays as boards' cells, and back."""
 
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,8 @@ from ._values import Handle, Overrides, to_box, to_rect
 Cells: TypeAlias = NDArray[np.uint8]
 
 BYTE = np.dtype(np.uint8)
+# The library transposes blocks of this side, so a narrower array gains nothing.
+SHORTEST_TRANSPOSED_SIDE = 64
 
 
 def check_values(array: NDArray[Any]) -> None:
@@ -39,7 +41,7 @@ def as_array(cells: object) -> NDArray[Any]:
         raise BadInput(f"the cells do not form an array: {error}") from None
 
 
-def as_bytes(array: NDArray[Any]) -> Cells:
+def as_bytes(array: NDArray[Any], order: Literal["C", "F"] = "C") -> Cells:
     """Contiguous bytes. One-byte values are left for the library to check, as it reads them anyway."""
     dtype = array.dtype
     if dtype is not BYTE:
@@ -49,7 +51,7 @@ def as_bytes(array: NDArray[Any]) -> Cells:
             array = array.view(BYTE)
         else:
             check_values(array)
-    return np.ascontiguousarray(array, BYTE)
+    return np.asarray(array, BYTE, order)
 
 
 def board_of(cells: object, rule: str | None, topology: str | None, call: Call) -> Handle:
@@ -60,8 +62,10 @@ def board_of(cells: object, rule: str | None, topology: str | None, call: Call) 
     array = as_array(cells)
     if array.ndim != 2:
         raise BadInput(f"a board is an array of rows and columns, and this has {array.ndim} dimensions")
-    height, width = array.shape
-    data = as_bytes(array)
+    # The library transposes bits many times as fast as numpy does bytes.
+    by_columns = array.flags.fnc and unknown is None and min(array.shape) >= SHORTEST_TRANSPOSED_SIDE
+    data = as_bytes(array, "F").T if by_columns else as_bytes(array)
+    height, width = data.shape
     if unknown is not None:
         check_values(array)
         data = np.where(unknown, BYTE.type(lib.EFIL_UNSPECIFIED), data)
@@ -74,8 +78,10 @@ def board_of(cells: object, rule: str | None, topology: str | None, call: Call) 
     frame = (0, 0, width, height)
     status = call.status(lib.efil_board_set_cells, board, frame, lib.EFIL_PACK_BYTES, ffi.from_buffer(data), width)
     if status or (unknown is None and lib.efil_board_has_unspecified(board)):
-        check_values(data if array.dtype == bool else array)
+        check_values(array.view(BYTE) if array.dtype == bool else array)
         call.check(status)
+    if by_columns:
+        call.do(lib.efil_board_transform, board, lib.EFIL_TRANSPOSE)
     if names_grid:
         call.do(lib.efil_board_override, board, setting.pointer)
     return board

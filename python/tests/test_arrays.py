@@ -34,7 +34,7 @@ def test_a_long_run_of_a_stack_agrees_with_single_boards():
 
 @pytest.mark.parametrize("dtype", [bool, "i1", "u1", "i2", ">u2", "i4", ">i8", "u8", float, object])
 def test_any_type_and_any_strides(dtype):
-    whole = random_cells(np.random.default_rng(2), 9, 140).astype(dtype)
+    whole = random_cells(np.random.default_rng(2), 70, 140).astype(dtype)
     for cells in whole, whole.T, whole[::-1, ::-2], np.broadcast_to(whole[0], (3, 140)), np.asfortranarray(whole):
         assert same(efil.Board(cells), cells.astype(np.uint8))
         later = efil.step(cells)
@@ -53,6 +53,15 @@ def test_other_values_are_errors(dtype, value):
     for call in efil.Board, efil.step, lambda one: efil.count(one[None]), lambda one: efil.back(one[None]):
         with pytest.raises(efil.BadInput, match=rf"1, 66\] is {value}"):
             call(cells)
+
+
+def test_an_array_by_columns_is_the_same_board():
+    cells = random_cells(np.random.default_rng(3), 70, 140).astype(np.uint8)
+    for setting in {"topology": "torus"}, {"topology": "plane"}, {"rule": "B3/S23:K140*,70"}:
+        assert efil.Board(np.asfortranarray(cells), **setting) == efil.Board(cells, **setting)
+    cells[1, 66] = 2
+    with pytest.raises(efil.BadInput, match=r"1, 66\] is 2"):
+        efil.Board(np.asfortranarray(cells))
 
 
 def test_wrong_arguments_are_named():
