@@ -42,6 +42,17 @@ static bool is_well_formed(const efil_symbols *symbols) {
            is_one_symbol(symbols->live) && !symbols->separator[strspn(symbols->separator, " \t,;|")];
 }
 
+static bool is_word(const char *symbol) { return efil_symbol_is_number(symbol) && symbol[1]; }
+
+/* Whether rows of the two are sure to be taken for rows, and not for numbers, a title or the tag "#O". */
+static bool go_together(const char *dead, const char *live, int64_t width) {
+    if (is_word(dead) || is_word(live))
+        return efil_symbol_is_number(dead) && efil_symbol_is_number(live) &&
+               efil_is_digit(*dead) == efil_is_digit(*live) && width > 1;
+    if (*dead == ' ') return !efil_is_digit(*live);
+    return *live != '#' || efil_symbol_kind_of(dead) != EFIL_SYMBOL_RING || width != 2;
+}
+
 efil_status efil_symbols_to_write(const efil_board *board, efil_format format, efil_rect frame,
                                   const efil_symbols *usual, efil_job *job, efil_symbols *symbols) {
     *symbols = *usual;
@@ -52,9 +63,9 @@ efil_status efil_symbols_to_write(const efil_board *board, efil_format format, e
         0;
     if (!*own.dead) choose_partner(own.live, usual->dead, own.dead);
     if (!*own.live) choose_partner(own.dead, usual->live, own.live);
-    bool is_words = efil_symbol_is_number(own.dead) && (own.dead[1] || own.live[1]);
-    if (!is_well_formed(&own) || (is_words && frame.width == 1)) return EFIL_OK;
-    if (is_words && !*own.separator) memcpy(own.separator, usual->separator, sizeof own.separator);
+    if (!is_well_formed(&own) || !go_together(own.dead, own.live, frame.width)) return EFIL_OK;
+    if ((is_word(own.dead) || is_word(own.live)) && !*own.separator)
+        memcpy(own.separator, usual->separator, sizeof own.separator);
     /* 'O' is dead only beside 'X' or such, '0' is live only beside '.', and spaces need cells between them.
      */
     efil_symbol_kind dead = efil_symbol_kind_of(own.dead), live = efil_symbol_kind_of(own.live);

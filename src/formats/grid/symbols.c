@@ -218,6 +218,8 @@ bool efil_is_row_comment(efil_line line, efil_preview after) {
     enum { MOST_BANNER_LINES = 4 };
     if (*line.at != '#' || !efil_is_row(line)) return efil_is_plain_comment(line);
     /* Otherwise it is a row, unless it is a banner above words or above rows of another live symbol. */
+    const bool has_ring =
+        memchr(line.at, 'O', efil_line_length(&line)) || memchr(line.at, 'o', efil_line_length(&line));
     efil_preview below = after;
     for (int count = 0; count < MOST_BANNER_LINES; count++, after = below) {
         if (!efil_preview_next(&below, &line)) return false;
@@ -228,7 +230,7 @@ bool efil_is_row_comment(efil_line line, efil_preview after) {
     if (efil_is_title(line) || efil_size_ahead(after).form != EFIL_SIZE_NONE)
         return line.number == after.number;
     efil_alphabet alphabet = efil_survey_rows(after, 0, 0);
-    return *alphabet.symbols.live && *alphabet.symbols.live != '#';
+    return !has_ring && *alphabet.symbols.live && *alphabet.symbols.live != '#';
 }
 
 typedef struct survey {

@@ -53,6 +53,8 @@ static efil_status put_body(const efil_board *board, efil_format format, efil_si
 /* Whether grid text in these symbols is told from other formats, and has its size, with no size line. */
 static bool stands_alone(const efil_symbols *symbols) {
     bool is_plain = *symbols->dead == '.' && strchr("*Oo", *symbols->live) && !*symbols->separator;
+    /* Above rows of nothing but 'O', a row of '#' is a banner. */
+    if (*symbols->live == '#' && efil_symbol_kind_of(symbols->dead) == EFIL_SYMBOL_RING) return false;
     return !is_plain && *symbols->dead != ' ' && !efil_is_digit(*symbols->dead) &&
            !efil_is_digit(*symbols->live) && efil_symbol_kind_of(symbols->live) != EFIL_SYMBOL_RING;
 }

@@ -191,7 +191,7 @@ static efil_status read_run(body *read) {
         efil_line comment;
         source->at--;
         if (!efil_line_read(source, &comment)) return efil_failure(source->job);
-        return efil_notes_read_tagged(read->reading->board, comment, source->job);
+        return read_comment(read->reading, comment);
     }
     if (letter == '$') {
         read->runs.x = 0;
