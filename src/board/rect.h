@@ -59,6 +59,14 @@ static inline efil_rect efil_rect_overlap(efil_rect a, efil_rect b) {
     return width > 0 && height > 0 ? (efil_rect){left, top, width, height} : (efil_rect){0};
 }
 
+/* One of the `across` by `down` nearly equal tiles that make up a rectangle. */
+static inline efil_rect efil_rect_tile(efil_rect rect, int64_t across, int64_t down, int64_t column,
+                                       int64_t row) {
+    int64_t left = column * rect.width / across, top = row * rect.height / down;
+    return (efil_rect){rect.left + left, rect.top + top, (column + 1) * rect.width / across - left,
+                       (row + 1) * rect.height / down - top};
+}
+
 /* The part of a box that is within EFIL_RECT_REACH. */
 efil_rect efil_box_clipped(const efil_box *box);
 

@@ -30,6 +30,8 @@ efil_rule efil_rule_from_counts(unsigned birth, unsigned survival, unsigned neig
 /* Whether it is such a rule, and if so its masks. */
 bool efil_rule_counts(const efil_rule *rule, unsigned neighbours, uint16_t *birth, uint16_t *survival);
 
+enum { EFIL_SQUARE_SYMMETRIES = 8 };
+
 /* One of the square's eight symmetries: 1 mirrors x, 2 mirrors y, and 4 then swaps them. */
 unsigned efil_neighbourhood_transform(unsigned cells, unsigned symmetry);
 /* The rule under which a board with x and y swapped behaves as the board does under this one. */

@@ -1,8 +1,8 @@
-/* Runs a search, and checks its answers and hands them over. */
+/* Runs a search, and hands over its answers. */
 #include "base/minmax.h"
 #include "board/apgcode.h"
 #include "board/board.h"
-#include "find/request.h"
+#include "find/history.h"
 #include "objects/separation/object_table.h"
 #include "solve/constraints/answers.h"
 #include "solve/constraints/symmetry.h"
@@ -24,77 +24,7 @@ typedef struct finder {
     efil_bitmap *fallback; /* its generations */
 } finder;
 
-/* One answer. */
-typedef struct history {
-    const efil_request *request;
-    efil_bitmap *generations;
-} history;
-
-static bool is_live(const efil_bitmap *cells, int64_t x, int64_t y) {
-    return x >= 0 && y >= 0 && x < cells->width && y < cells->height && efil_bitmap_get(cells, x, y);
-}
-
-/* Takes a generation after the last to be an earlier one, moved. */
-static bool live_at(const history *answer, int64_t x, int64_t y, int64_t t) {
-    const efil_request *request = answer->request;
-    if (t < request->generations) return is_live(&answer->generations[t], x, y);
-    return is_live(&answer->generations[t - request->period], x - request->move.x, y - request->move.y);
-}
-
-static bool is_exempt(const efil_partial *partial, int64_t x, int64_t y, int64_t t) {
-    if (!partial || t >= partial->generations) return false;
-    efil_rect frame = partial->frame;
-    return x >= 0 && y >= 0 && x < frame.width && y < frame.height &&
-           partial->cells[(t * frame.height + y) * frame.width + x].exempt;
-}
-
-/* Runs generation t forwards cell by cell, which shares nothing with the search. */
-static bool leads_to_next(const history *answer, int64_t t) {
-    const efil_request *request = answer->request;
-    const efil_bitmap *cells = &answer->generations[t];
-    efil_point move = request->move;
-    for (int64_t y = efil_min(move.y, -1); y < cells->height + efil_max(move.y, 1); y++) {
-        unsigned around = 0;
-        for (int64_t x = efil_min(move.x, -1); x < cells->width + efil_max(move.x, 1); x++) {
-            around = around << 1 & 0666;
-            for (int dy = -1; dy <= 1; dy++)
-                around |= is_live(cells, x + 1, y + dy) ? efil_neighbour_bit(1, dy) : 0;
-            if (efil_rule_next(&request->rule, around) != live_at(answer, x, y, t + 1) &&
-                !is_exempt(request->partial, x, y, t + 1))
-                return false;
-        }
-    }
-    return true;
-}
-
-/* Whether generation t is generation 0, moved by that share of the whole move. */
-static bool repeats_at(const history *answer, int64_t t) {
-    const efil_request *request = answer->request;
-    efil_point move = {request->move.x * t, request->move.y * t};
-    if (request->period % t || move.x % request->period || move.y % request->period) return false;
-    move = (efil_point){move.x / request->period, move.y / request->period};
-    for (int64_t from = 0; from < request->period; from++)
-        for (int64_t y = -request->period; y < answer->generations->height + request->period; y++)
-            for (int64_t x = -request->period; x < answer->generations->width + request->period; x++)
-                if (live_at(answer, x, y, from) != live_at(answer, x + move.x, y + move.y, from + t))
-                    return false;
-    return true;
-}
-
-static bool passes_check(const history *answer, const efil_job *job) {
-    const efil_request *request = answer->request;
-    uint64_t cells = 0;
-    for (int64_t t = 0; t < request->generations; t++) {
-        if ((t + 1 < request->generations || t + 1 == request->period) && !leads_to_next(answer, t))
-            return false;
-        if (t && t < request->period && repeats_at(answer, t)) return false;
-        cells += efil_bitmap_population(&answer->generations[t], job);
-    }
-    return (cells || !request->period) &&
-           efil_bitmap_population(answer->generations, job) <= (uint64_t)request->most;
-}
-
-static efil_status is_new(finder *self, const history *answer, efil_job *job, bool *fresh) {
+static efil_status is_new(finder *self, const efil_history *answer, efil_job *job, bool *fresh) {
     *fresh = self->request.goal != EFIL_FIND_ALL;
     if (*fresh) return EFIL_OK;
     self->name.size = 0;
@@ -108,7 +38,7 @@ static efil_status is_new(finder *self, const history *answer, efil_job *job, bo
 }
 
 /* A completion or a copy keeps its box. Any other answer is cut down to the cells that it shows. */
-static efil_status hand_over(finder *self, const history *answer, efil_job *job, bool *enough) {
+static efil_status hand_over(finder *self, const efil_history *answer, efil_job *job, bool *enough) {
     const efil_request *request = answer->request;
     int64_t shown = self->every_generation ? request->generations : 1;
     efil_rect frame = request->partial ? request->partial->frame : request->box;
@@ -133,8 +63,8 @@ static efil_status hand_over(finder *self, const history *answer, efil_job *job,
     return EFIL_OK;
 }
 
-static efil_status read_off(const history *answer, const efil_statement *statement, const uint8_t *values,
-                            size_t count, efil_job *job) {
+static efil_status read_off(const efil_history *answer, const efil_statement *statement,
+                            const uint8_t *values, size_t count, efil_job *job) {
     const efil_spacetime *spacetime = &statement->spacetime;
     efil_system_write(&statement->system, values, count);
     for (int t = 0; t < spacetime->steps; t++)
@@ -144,8 +74,8 @@ static efil_status read_off(const history *answer, const efil_statement *stateme
 }
 
 /* An endless search's answer is read off a sample that is long enough for it. */
-static efil_status read_off_endless(const history *answer, const efil_system *sample, const uint8_t *values,
-                                    size_t count, efil_job *job) {
+static efil_status read_off_endless(const efil_history *answer, const efil_system *sample,
+                                    const uint8_t *values, size_t count, efil_job *job) {
     efil_request longer = *answer->request;
     size_t in_a_row = efil_system_cycle_variables(sample) * (size_t)(sample->cycle == 1 ? longer.period : 1);
     efil_request_lengthen(&longer, (int64_t)(count / in_a_row));
@@ -161,7 +91,7 @@ static void free_generations(const efil_request *request, efil_bitmap *generatio
     efil_release(job, generations);
 }
 
-static efil_status hold_back(finder *self, const history *answer, efil_job *job) {
+static efil_status hold_back(finder *self, const efil_history *answer, efil_job *job) {
     for (int64_t t = 0; t < self->request.generations; t++)
         if (efil_bitmap_copy(&answer->generations[t], self->job, &self->fallback[t]) != EFIL_OK)
             return efil_fail(job, EFIL_OUT_OF_MEMORY, "out of memory");
@@ -169,8 +99,8 @@ static efil_status hold_back(finder *self, const history *answer, efil_job *job)
     return EFIL_OK;
 }
 
-static efil_status check_and_pass_on(finder *self, const history *answer, efil_job *job, bool *enough) {
-    if (!passes_check(answer, job))
+static efil_status check_and_pass_on(finder *self, const efil_history *answer, efil_job *job, bool *enough) {
+    if (!efil_history_is_answer(answer, job))
         return efil_fail(job, EFIL_INTERNAL_ERROR, "a pattern did not pass its check, and is withheld");
     if (self->holds_back) return hold_back(self, answer, job);
     bool worse =
@@ -182,8 +112,8 @@ static efil_status check_and_pass_on(finder *self, const history *answer, efil_j
 static efil_status take_values(void *context, const uint8_t *values, size_t count, efil_job *job,
                                bool *enough) {
     finder *self = context;
-    history answer = {&self->request,
-                      efil_alloc(job, (size_t)self->request.generations, sizeof(efil_bitmap))};
+    efil_history answer = {&self->request,
+                           efil_alloc(job, (size_t)self->request.generations, sizeof(efil_bitmap))};
     if (!answer.generations) return efil_failure(job);
     efil_status status = efil_request_is_endless(&self->request)
                              ? read_off_endless(&answer, &self->statement.system, values, count, job)
@@ -232,10 +162,11 @@ enum { ROOMY_ROW = 35, ROOMY_ROW_OF_SHIP = 41 };
 static bool is_roomy(const efil_request *request) {
     bool mirrored = request->glides || request->symmetry & (1U << EFIL_FLIP_X | 1U << EFIL_FLIP_Y |
                                                             1U << EFIL_TRANSPOSE | 1U << EFIL_ANTITRANSPOSE);
+    if (request->partial || efil_request_is_endless(request) || request->goal > EFIL_FIND_SMALLEST ||
+        efil_rect_area(request->box) > EFIL_MAX_SYSTEM_CELLS)
+        return false;
     int64_t row = efil_min(request->box.width, request->box.height) * request->period / (mirrored ? 2 : 1);
-    return !request->partial && !efil_request_is_endless(request) && request->goal <= EFIL_FIND_SMALLEST &&
-           efil_rect_area(request->box) <= EFIL_MAX_SYSTEM_CELLS &&
-           row >= (request->move.x || request->move.y ? ROOMY_ROW_OF_SHIP : ROOMY_ROW);
+    return row >= (request->move.x || request->move.y ? ROOMY_ROW_OF_SHIP : ROOMY_ROW);
 }
 
 /* Narrows a request to a box of that side and to that symmetry. False if an answer might then not be the
@@ -255,7 +186,7 @@ static bool narrow_to(efil_request *request, int64_t side, unsigned symmetry) {
                 request->box.height <= box.height && !(centred && (box.width - request->box.width) % 2) &&
                 !(centred && (box.height - request->box.height) % 2) && !(request->symmetry & ~symmetry) &&
                 !(more && request->glides);
-    for (unsigned transform = 1; transform < 8; transform++)
+    for (unsigned transform = 1; transform < EFIL_SQUARE_SYMMETRIES; transform++)
         fits &= !(symmetry >> transform & 1) || (efil_rule_has_symmetry(&request->rule, transform) &&
                                                  efil_request_keeps_move(request, transform));
     request->symmetry = symmetry;
@@ -298,7 +229,7 @@ static efil_status search_smallest(finder *self, efil_inquiry inquiry, efil_job 
         inquiry.most = (int32_t)efil_bitmap_population(self->fallback, job) - 1;
     efil_status status = search(self, &inquiry, job);
     if (has_fallback && !self->found && status != EFIL_CANCELLED && status != EFIL_BAD_INPUT)
-        EFIL_TRY(hand_over(self, &(history){&self->request, self->fallback}, job, &(bool){false}));
+        EFIL_TRY(hand_over(self, &(efil_history){&self->request, self->fallback}, job, &(bool){false}));
     return status;
 }
 

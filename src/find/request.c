@@ -93,7 +93,7 @@ static efil_status read_symmetry(const char *name, efil_job *job, efil_request *
     if (name && !strcasecmp(name, "glide")) return read_glide(job, request);
     bool endless = efil_request_is_endless(request);
     EFIL_TRY(efil_symmetry_read(name, endless ? (efil_rect){0} : request->box, job, &request->symmetry));
-    for (unsigned transform = 1; transform < 8; transform++) {
+    for (unsigned transform = 1; transform < EFIL_SQUARE_SYMMETRIES; transform++) {
         if (!(request->symmetry >> transform & 1)) continue;
         if (!efil_rule_has_symmetry(&request->rule, transform))
             return efil_fail(job, EFIL_BAD_INPUT, "this rule does not keep the symmetry %s", name);

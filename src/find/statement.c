@@ -151,8 +151,7 @@ static efil_rect front_of(const efil_request *request, efil_search_direction dir
 }
 
 /* Demands that the pattern comes no later than its copy, taking the variables in order. `cells` has one for
- * each.
- */
+ * each. */
 static efil_status order_before(const efil_request *request, const int32_t *cells, unsigned transform,
                                 int64_t later, efil_job *job, efil_system *system) {
     int64_t last_row =

@@ -3,6 +3,11 @@
 #include "board/rule.h"
 #include "board/topology.h"
 
+efil_status efil_problem_check_size(double cells, efil_job *job) {
+    if (cells <= EFIL_MAX_PROBLEM_CELLS) return EFIL_OK;
+    return efil_fail(job, EFIL_OUT_OF_REACH, "a parent would pass the limit of 2^28 cells");
+}
+
 /* Makes a problem whose child is all dead. */
 static efil_status lay_out(efil_problem *problem, const efil_rule *rule, const efil_topology *topology,
                            efil_rect frame, int64_t margin, efil_job *job) {
@@ -14,15 +19,13 @@ static efil_status lay_out(efil_problem *problem, const efil_rule *rule, const e
         if (efil_rule_next(rule, 0))
             return efil_fail(job, EFIL_BAD_INPUT,
                              "a rule with B0 fills the plane; use a bounded grid or a torus");
-        problem->parent =
-            efil_rect_grown(frame, margin < EFIL_MAX_PROBLEM_CELLS ? margin : EFIL_MAX_PROBLEM_CELLS);
+        problem->parent = efil_rect_grown(frame, efil_min(margin, (int64_t)EFIL_MAX_PROBLEM_CELLS));
         problem->child = efil_rect_grown(problem->parent, 1);
     } else if (topology->surface == EFIL_PATCH) {
         problem->parent = efil_rect_grown(frame, 1);
     }
     efil_rect child = problem->child;
-    if (((double)child.width + 2) * ((double)child.height + 2) > EFIL_MAX_PROBLEM_CELLS)
-        return efil_fail(job, EFIL_OUT_OF_REACH, "a parent would pass the limit of 2^28 cells");
+    EFIL_TRY(efil_problem_check_size(efil_rect_area(efil_rect_grown(child, 1)), job));
     if (efil_bitmap_new(&problem->live, child.width, child.height, job) == EFIL_OK &&
         efil_bitmap_new(&problem->unknown, child.width, child.height, job) == EFIL_OK)
         return EFIL_OK;
@@ -60,48 +63,24 @@ void efil_problem_free(efil_problem *problem, efil_job *job) {
     efil_bitmap_free(&problem->unknown, job);
 }
 
-static bool inside(efil_rect rect, int64_t x, int64_t y) {
-    return x >= 0 && x < rect.width && y >= 0 && y < rect.height;
-}
-
 static bool touches_specified(const efil_problem *problem, int64_t x, int64_t y) {
+    efil_rect child = {0, 0, problem->child.width, problem->child.height};
     for (int64_t v = y - 1; v <= y + 1; v++)
         for (int64_t u = x - 1; u <= x + 1; u++)
-            if (inside(problem->child, u, v) && !efil_bitmap_get(&problem->unknown, u, v)) return true;
+            if (efil_rect_has_cell(child, u, v) && !efil_bitmap_get(&problem->unknown, u, v)) return true;
     return false;
 }
 
 int32_t efil_problem_place(const efil_problem *problem, int64_t x, int64_t y) {
     if (problem->topology.surface == EFIL_PATCH && !touches_specified(problem, x, y)) return EFIL_FIXED_DEAD;
     if (!efil_topology_resolve(&problem->topology, &x, &y)) return EFIL_FIXED_DEAD;
-    x += problem->child.left - problem->parent.left;
-    y += problem->child.top - problem->parent.top;
-    return inside(problem->parent, x, y) ? (int32_t)(y * problem->parent.width + x) : EFIL_FIXED_DEAD;
+    efil_rect parent = efil_rect_moved(problem->parent, -problem->child.left, -problem->child.top);
+    if (!efil_rect_has_cell(parent, x, y)) return EFIL_FIXED_DEAD;
+    return (int32_t)((y - parent.top) * parent.width + x - parent.left);
 }
 
 void efil_problem_neighbours(const efil_problem *problem, int64_t x, int64_t y, int32_t places[9]) {
     for (int dy = -1; dy <= 1; dy++)
         for (int dx = -1; dx <= 1; dx++)
             places[__builtin_ctz(efil_neighbour_bit(dx, dy))] = efil_problem_place(problem, x + dx, y + dy);
-}
-
-static bool becomes_live(const efil_problem *problem, const efil_bitmap *parent, int64_t x, int64_t y) {
-    int32_t places[9];
-    efil_problem_neighbours(problem, x, y, places);
-    unsigned neighbourhood = 0;
-    for (int i = 0; i < 9; i++)
-        if (places[i] != EFIL_FIXED_DEAD &&
-            efil_bitmap_get(parent, places[i] % parent->width, places[i] / parent->width))
-            neighbourhood |= 1U << i;
-    return efil_rule_next(&problem->rule, neighbourhood);
-}
-
-bool efil_problem_solved_by(const efil_problem *problem, const efil_bitmap *parent) {
-    for (int64_t y = 0; y < problem->child.height; y++)
-        for (int64_t x = 0; x < problem->child.width; x++) {
-            efil_cell wanted = efil_problem_wanted(problem, x, y);
-            if (wanted != EFIL_UNSPECIFIED && becomes_live(problem, parent, x, y) != (wanted == EFIL_LIVE))
-                return false;
-        }
-    return true;
 }

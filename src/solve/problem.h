@@ -24,6 +24,9 @@ typedef struct efil_problem {
     efil_bitmap live, unknown; /* each covers the child; an unknown cell is dead in `live` */
 } efil_problem;
 
+/* EFIL_OUT_OF_REACH for a parent of more than EFIL_MAX_PROBLEM_CELLS. */
+efil_status efil_problem_check_size(double cells, efil_job *job);
+
 /* `frame` places `live` and `unknown`, which have its size. Either may be NULL or unmade, and both are
  * copied. The margin matters only on the plane. On failure there is nothing to free. */
 efil_status efil_problem_init(efil_problem *problem, const efil_rule *rule, const efil_topology *topology,
@@ -47,7 +50,5 @@ static inline efil_cell efil_problem_wanted(const efil_problem *problem, int64_t
 int32_t efil_problem_place(const efil_problem *problem, int64_t x, int64_t y);
 /* Entry i is the place that gives bit i of the cell's neighbourhood. A variable may come more than once. */
 void efil_problem_neighbours(const efil_problem *problem, int64_t x, int64_t y, int32_t places[9]);
-/* Whether a bitmap of the parent's size is a parent, checked cell by cell. */
-bool efil_problem_solved_by(const efil_problem *problem, const efil_bitmap *parent);
 
 #endif

@@ -13,6 +13,12 @@ enum {
 
 /* A board that has a parent is seldom left with faults this thick. */
 enum { FEW_FAULTS = 8, CELLS_FOR_CROWDED_FAULT = 100 };
+/* The part to count is the worst of several: one for every so many faults. */
+enum { FAULTS_FOR_CANDIDATE = 8 };
+/* Work that settles a problem of few gates outright. */
+static const double CREDIT_FOR_FEW_GATES = 1e6;
+/* A large formula is slow at every conflict, so it is kept for last: it waits up to so many times as long. */
+static const double GREATEST_BURDEN = 10;
 /* A longer count settles wider parts, but fewer are tried. The second turns work into time. */
 static const double SECONDS_FOR_PART = 0.25, SECONDS_FOR_TURN = 3e-7;
 
@@ -93,8 +99,10 @@ static efil_rect around_fault(efil_repair *repair, size_t faults, int64_t radius
 
 /* How much work the solver gets for each unit of a pass. Several steps are far harder for it than one. */
 static double solver_share(const efil_search *search) {
+    static const double ONE_STEP_GROWTH = 1.0 / 8, ONE_STEP_MOST = 8, GROWTH = 1.0 / 64, MOST = 4;
     double stalls = search->repair.stalls;
-    return search->spacetime.steps == 1 ? fmin(stalls * stalls / 8, 8) : fmin(stalls / 64, 4);
+    return search->spacetime.steps == 1 ? fmin(ONE_STEP_GROWTH * stalls * stalls, ONE_STEP_MOST)
+                                        : fmin(GROWTH * stalls, MOST);
 }
 
 static void spend_credit(efil_search *search) {
@@ -102,9 +110,8 @@ static void spend_credit(efil_search *search) {
     double gates = (double)search->spacetime.size * search->spacetime.steps;
     int64_t radius = SMALLEST_SUSPECT + repair->stalls / 2;
     double suspect_gates = 4.0 * (double)(radius * radius) * search->spacetime.steps;
-    /* A large formula is slow at every conflict, so it is kept for last. */
-    double burden = fmin(fmax(1, gates / MODEST_GATES), 10);
-    if (gates <= FEW_GATES) search->credit += 1e6;
+    double burden = fmin(fmax(1, gates / MODEST_GATES), GREATEST_BURDEN);
+    if (gates <= FEW_GATES) search->credit += CREDIT_FOR_FEW_GATES;
     double conflicts = search->credit / EFIL_TURNS_PER_CONFLICT;
     if (efil_job_status(&search->solver_job) == EFIL_OK &&
         search->spent + search->credit >= burden * gates * TURNS_TO_FORMULATE_GATE) {
@@ -121,7 +128,7 @@ static void spend_credit(efil_search *search) {
 /* The worst of several. */
 static efil_rect faulty_part(efil_repair *repair, size_t faults) {
     efil_rect worst = {0};
-    for (size_t tries = 1 + faults / 8, most = 0; tries > 0; tries--) {
+    for (size_t tries = 1 + faults / FAULTS_FOR_CANDIDATE, most = 0; tries > 0; tries--) {
         efil_rect part = efil_spacetime_fit(repair->spacetime, around_fault(repair, faults, COUNTED_RADIUS));
         size_t within = efil_spacetime_faults(repair->spacetime, 0, part);
         if (within < most) continue;

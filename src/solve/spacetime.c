@@ -6,7 +6,7 @@
 
 static efil_status allocate(efil_spacetime *spacetime, efil_job *job) {
     size_t steps = (size_t)spacetime->steps;
-    double ringed = ((double)spacetime->area.width + 2) * ((double)spacetime->area.height + 2);
+    double ringed = efil_rect_area(efil_rect_grown(spacetime->area, 1));
     if (ringed * spacetime->steps > EFIL_MAX_PROBLEM_CELLS)
         return efil_fail(job, EFIL_OUT_OF_REACH,
                          "the earlier generations would pass the limit of 2^28 cells");
@@ -145,12 +145,12 @@ void efil_spacetime_free(efil_spacetime *spacetime, efil_job *job) {
 static void fit_span(int64_t *start, int64_t *length, int64_t size, bool wraps) {
     if (wraps) {
         *start = *length >= size ? 0 : (*start % size + size) % size;
-        *length = *length >= size ? size : *length;
+        *length = efil_min(*length, size);
         return;
     }
-    int64_t end = *start + *length < size ? *start + *length : size;
-    *start = *start > 0 ? *start : 0;
-    *length = end > *start ? end - *start : 0;
+    int64_t end = efil_min(*start + *length, size);
+    *start = efil_max(*start, 0);
+    *length = efil_max(end - *start, 0);
 }
 
 efil_rect efil_spacetime_fit(const efil_spacetime *spacetime, efil_rect rect) {
@@ -216,6 +216,16 @@ uint64_t efil_spacetime_population(const efil_spacetime *spacetime) {
     uint64_t population = 0;
     for (size_t i = 0; i < spacetime->size; i++) population += cells[i];
     return population;
+}
+
+void efil_spacetime_import(efil_spacetime *spacetime, const efil_bitmap *ancestor) {
+    efil_rect frame = efil_rect_moved(spacetime->ancestor, -spacetime->area.left, -spacetime->area.top);
+    for (int64_t y = 0; y < frame.height; y++)
+        for (int64_t x = 0; x < frame.width; x++) {
+            int32_t cell = *efil_spacetime_place(
+                spacetime, efil_spacetime_spot(spacetime, spacetime->steps - 1, frame, x, y));
+            if (cell != EFIL_DEAD_CELL) spacetime->cells[cell] = efil_bitmap_get(ancestor, x, y);
+        }
 }
 
 efil_status efil_spacetime_export_step(const efil_spacetime *spacetime, int step, efil_rect frame,

@@ -135,7 +135,8 @@ size_t efil_spacetime_faults(const efil_spacetime *spacetime, int step, efil_rec
 size_t efil_spacetime_play(efil_spacetime *spacetime, efil_rect rect);
 
 uint64_t efil_spacetime_population(const efil_spacetime *spacetime);
-/* A bitmap of the size of spacetime->ancestor. */
+/* Each has a bitmap of the size of spacetime->ancestor. Importing it leaves the later generations alone. */
+void efil_spacetime_import(efil_spacetime *spacetime, const efil_bitmap *ancestor);
 efil_status efil_spacetime_export(const efil_spacetime *spacetime, efil_job *job, efil_bitmap *ancestor);
 /* One step's parent, within a part of the area that is given in the board's coordinates. */
 efil_status efil_spacetime_export_step(const efil_spacetime *spacetime, int step, efil_rect frame,

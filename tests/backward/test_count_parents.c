@@ -17,7 +17,7 @@ typedef struct record {
 
 static bool take(void *context, const efil_bitmap *parent) {
     record *seen = context;
-    assert_true(efil_problem_solved_by(seen->problem, parent));
+    assert_true(solves_problem(seen->problem, parent));
     uint64_t cells = 0;
     for (int64_t y = 0; y < parent->height; y++) cells = cells << parent->width | *efil_bitmap_row(parent, y);
     uint16_t *times = &seen->times[cells % (1 << MOST_PUZZLE_CELLS)];

@@ -192,16 +192,7 @@ static void every_instruction_set_finds_the_same_ancestor(void **state) {
     (void)state;
     efil_random random = efil_random_stream(5, 0);
     efil_board *board = aged_soup(&random, 10, 10, 8, NULL, EFIL_TORUS);
-    efil_ancestor plain, other;
-    assert_ok(
-        efil_back(board, 2, NULL, &(efil_budget){.threads = 1, .simd = EFIL_SIMD_SCALAR}, &plain, &error));
-    for (efil_simd simd = EFIL_SIMD_SSE2; simd <= EFIL_SIMD_NEON; simd++) {
-        if (!efil_simd_available(simd)) continue;
-        assert_ok(efil_back(board, 2, NULL, &(efil_budget){.threads = 1, .simd = simd}, &other, &error));
-        assert_true(same_cells(plain.board, other.board));
-        efil_board_free(other.board);
-    }
-    efil_board_free(plain.board);
+    assert_same_ancestor_everywhere(board, 2, 1);
     efil_board_free(board);
 }
 

@@ -1,4 +1,4 @@
-/* Annealing a step at a time, and with doubts about the board, against the plain stepper. */
+/* Annealing a step at a time, and with the board taken as noisy, against the plain stepper. */
 #include "backward/ancestors/answer.h"
 #include "solve/search.h"
 #include "solve/windows/stepwise.h"
@@ -70,7 +70,7 @@ static size_t misses_of_draft(const efil_board *board, bool near) {
     return misses;
 }
 
-static void doubting_a_crowded_board_comes_nearer(void **state) {
+static void a_crowded_board_taken_as_noisy_comes_nearer(void **state) {
     (void)state;
     skip_if_slow();
     efil_random random = efil_random_stream(2, 0);
@@ -83,7 +83,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stepwise_ancestor_is_one_as_far_as_it_got),
         cmocka_unit_test(a_board_with_no_parent_gets_a_guess_though_allocations_fail),
-        cmocka_unit_test(doubting_a_crowded_board_comes_nearer),
+        cmocka_unit_test(a_crowded_board_taken_as_noisy_comes_nearer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

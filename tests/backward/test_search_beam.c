@@ -188,16 +188,7 @@ static void a_cancel_keeps_the_deepest_and_fails_the_rest(void **state) {
 static void the_beam_ignores_threads_and_vectors(void **state) {
     (void)state;
     efil_board *board = board_of_rows(LETTER, NULL, EFIL_PLANE);
-    efil_ancestor plain, other;
-    assert_ok(
-        efil_back(board, 5, NULL, &(efil_budget){.threads = 1, .simd = EFIL_SIMD_SCALAR}, &plain, &error));
-    for (efil_simd simd = EFIL_SIMD_SCALAR; simd <= EFIL_SIMD_NEON; simd++) {
-        if (!efil_simd_available(simd)) continue;
-        assert_ok(efil_back(board, 5, NULL, &(efil_budget){.threads = 3, .simd = simd}, &other, &error));
-        assert_true(same_cells(plain.board, other.board));
-        efil_board_free(other.board);
-    }
-    efil_board_free(plain.board);
+    assert_same_ancestor_everywhere(board, 5, 3);
     efil_board_free(board);
 }
 

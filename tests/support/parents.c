@@ -3,6 +3,7 @@
 #include "board/rule.h"
 #include "board/topology.h"
 
+#include <efil/ancestors.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -39,6 +40,27 @@ efil_board *small_puzzle(efil_random *random, int round, int64_t *margin) {
             assert_ok(efil_board_set_cell(board, board->frame.left + cell % width,
                                           board->frame.top + cell / width, EFIL_UNSPECIFIED, &error));
     return board;
+}
+
+static bool becomes_live(const efil_problem *problem, const efil_bitmap *parent, int64_t x, int64_t y) {
+    int32_t places[9];
+    efil_problem_neighbours(problem, x, y, places);
+    unsigned neighbourhood = 0;
+    for (int i = 0; i < 9; i++)
+        if (places[i] != EFIL_FIXED_DEAD &&
+            efil_bitmap_get(parent, places[i] % parent->width, places[i] / parent->width))
+            neighbourhood |= 1U << i;
+    return efil_rule_next(&problem->rule, neighbourhood);
+}
+
+bool solves_problem(const efil_problem *problem, const efil_bitmap *parent) {
+    for (int64_t y = 0; y < problem->child.height; y++)
+        for (int64_t x = 0; x < problem->child.width; x++) {
+            efil_cell wanted = efil_problem_wanted(problem, x, y);
+            if (wanted != EFIL_UNSPECIFIED && becomes_live(problem, parent, x, y) != (wanted == EFIL_LIVE))
+                return false;
+        }
+    return true;
 }
 
 /* What follows works from the definition of a parent, and shares nothing with src/backward. */
@@ -116,4 +138,18 @@ uint64_t misses_of(const efil_board *ancestor, uint64_t generations, const efil_
         }
     efil_board_free(future);
     return misses;
+}
+
+void assert_same_ancestor_everywhere(const efil_board *board, uint64_t generations, int threads) {
+    efil_ancestor plain, other;
+    assert_ok(efil_back(board, generations, NULL, &(efil_budget){.threads = 1, .simd = EFIL_SIMD_SCALAR},
+                        &plain, &error));
+    for (efil_simd simd = threads > 1 ? EFIL_SIMD_SCALAR : EFIL_SIMD_SSE2; simd <= EFIL_SIMD_NEON; simd++) {
+        if (!efil_simd_available(simd)) continue;
+        assert_ok(efil_back(board, generations, NULL, &(efil_budget){.threads = threads, .simd = simd},
+                            &other, &error));
+        assert_true(same_cells(plain.board, other.board));
+        efil_board_free(other.board);
+    }
+    efil_board_free(plain.board);
 }

@@ -2,6 +2,7 @@
 #ifndef TESTS_SUPPORT_PARENTS_H
 #define TESTS_SUPPORT_PARENTS_H
 
+#include "solve/problem.h"
 #include "support/support.h"
 
 enum { MOST_PUZZLE_CELLS = 16 };
@@ -13,6 +14,9 @@ efil_board *aged_soup(efil_random *random, int64_t width, int64_t height, uint64
  * family of rule, with and without unspecified cells. */
 efil_board *small_puzzle(efil_random *random, int round, int64_t *margin);
 
+/* Whether a bitmap of the parent's size is a parent, checked cell by cell. */
+bool solves_problem(const efil_problem *problem, const efil_bitmap *parent);
+
 typedef struct enumeration {
     uint64_t count, live[MOST_PUZZLE_CELLS]; /* parents, and those in which each variable is live */
     int fewest_cells;
@@ -23,5 +27,7 @@ enumeration enumerate_parents(const efil_board *board, int64_t margin);
 
 /* In how many specified cells the ancestor's future differs from the target. */
 uint64_t misses_of(const efil_board *ancestor, uint64_t generations, const efil_board *target);
+/* On so many threads, each instruction set finds the ancestor that scalar code does on one. */
+void assert_same_ancestor_everywhere(const efil_board *board, uint64_t generations, int threads);
 
 #endif

@@ -22,33 +22,38 @@ static bool job_goes_on(void *job, const efil_progress *progress) {
     return efil_check(job) == EFIL_OK;
 }
 
+/* The same for a call that may be long, and so must stop when the job does. */
+static efil_budget stoppable_budget_within(efil_job *job) {
+    efil_budget budget = budget_within(job);
+    budget.on_progress = job_goes_on;
+    budget.context = job;
+    return budget;
+}
+
+/* Makes such a call's failure the job's. */
+static efil_status adopt(efil_status status, const efil_error *error, efil_job *job) {
+    return status == EFIL_OK ? EFIL_OK : efil_fail(job, status, "%s", error->message);
+}
+
 efil_status efil_copy_out(const efil_board *board, efil_job *job, efil_board **copy) {
     efil_budget budget = budget_within(job);
     efil_error error;
-    efil_status status = efil_board_copy(board, &budget, copy, &error);
-    if (status != EFIL_OK) efil_fail(job, status, "%s", error.message);
-    return status;
+    return adopt(efil_board_copy(board, &budget, copy, &error), &error, job);
 }
 
 efil_status efil_play_forwards(efil_board *board, uint64_t generations, efil_job *job) {
     /* What a bounded grid gets wrong at its edges does not reach a patch's own cells in time. */
     if (board->topology.surface == EFIL_PATCH) board->topology.surface = EFIL_BOUNDED;
-    efil_budget budget = budget_within(job);
     /* An answer in hand is checked whatever the time, unless that may be long. */
-    if (generations > EFIL_MAX_STEPS) {
-        budget.on_progress = job_goes_on;
-        budget.context = job;
-    }
+    efil_budget budget = generations > EFIL_MAX_STEPS ? stoppable_budget_within(job) : budget_within(job);
     efil_error error;
-    efil_status status = efil_step(board, generations, &budget, &error);
-    return status == EFIL_OK ? EFIL_OK : efil_fail(job, status, "%s", error.message);
+    return adopt(efil_step(board, generations, &budget, &error), &error, job);
 }
 
 efil_status efil_move_out(efil_board *board, const efil_int *dx, const efil_int *dy, efil_job *job) {
     efil_budget budget = budget_within(job);
     efil_error error;
-    efil_status status = efil_board_move(board, dx, dy, &budget, &error);
-    return status == EFIL_OK ? EFIL_OK : efil_fail(job, status, "%s", error.message);
+    return adopt(efil_board_move(board, dx, dy, &budget, &error), &error, job);
 }
 
 typedef struct overlap {
@@ -99,8 +104,7 @@ efil_status efil_misses_of(const efil_board *target, uint64_t generations, const
         efil_error error;
         efil_budget budget = budget_within(job);
         efil_job_start(&untimed, &budget, &error);
-        status = count_misses(target, future, &untimed, misses);
-        if (status != EFIL_OK) efil_fail(job, status, "%s", error.message);
+        status = adopt(count_misses(target, future, &untimed, misses), &error, job);
     }
     efil_board_free(future);
     return status;
@@ -115,9 +119,7 @@ efil_status efil_check_far_ancestor(const efil_board *target, const efil_int *ge
     efil_board *start;
     EFIL_TRY(efil_copy_out(ancestor, job, &start));
     start->generation = efil_int_of(0);
-    efil_budget budget = budget_within(job);
-    budget.on_progress = job_goes_on;
-    budget.context = job;
+    efil_budget budget = stoppable_budget_within(job);
     efil_error error;
     efil_run *run = NULL;
     const efil_board *future = NULL;
@@ -125,8 +127,7 @@ efil_status efil_check_far_ancestor(const efil_board *target, const efil_int *ge
     efil_status status = efil_run_new(start, EFIL_ENGINE_AUTO, &budget, &run, &error);
     if (status == EFIL_OK) status = efil_run_advance(run, generations, &budget, &error);
     if (status == EFIL_OK) status = efil_run_board(run, &budget, &future, &error);
-    status = status == EFIL_OK ? efil_misses_of(target, 0, future, job, &misses)
-                               : efil_fail(job, status, "%s", error.message);
+    status = status == EFIL_OK ? efil_misses_of(target, 0, future, job, &misses) : adopt(status, &error, job);
     efil_run_free(run);
     return misses ? withhold(job) : status;
 }
@@ -183,9 +184,8 @@ efil_status efil_answer_of_spacetime(const efil_board *target, const efil_spacet
 
 efil_status efil_answer_of_front(const efil_board *target, const efil_front *front, uint64_t misses,
                                  efil_job *job, efil_board **ancestor) {
-    efil_rect frame = target->topology.surface == EFIL_PATCH
-                          ? efil_rect_grown(target->frame, front->depth)
-                          : efil_rect_moved(front->open, front->area.left, front->area.top);
+    efil_rect frame = target->topology.surface == EFIL_PATCH ? efil_rect_grown(target->frame, front->depth)
+                                                             : efil_front_room(front);
     efil_bitmap cells;
     EFIL_TRY(efil_front_save(front, frame, job, &cells));
     return answer_in_box(target, (uint64_t)front->depth, &cells, frame, misses, job, ancestor);
@@ -211,8 +211,7 @@ efil_status efil_answer_no(const efil_board *target, int steps, int64_t margin, 
 efil_status efil_check_back_options(uint64_t generations, const efil_back_options *options, efil_job *job) {
     if (options->has_margin && options->margin < 0)
         return efil_fail(job, EFIL_BAD_INPUT, "a margin cannot be negative");
-    if (options->has_margin && options->margin > EFIL_MAX_PROBLEM_CELLS)
-        return efil_fail(job, EFIL_OUT_OF_REACH, "a parent would pass the limit of 2^28 cells");
+    if (options->has_margin) EFIL_TRY(efil_problem_check_size((double)options->margin, job));
     if (generations > EFIL_MAX_STEPS)
         return efil_fail(job, EFIL_OUT_OF_REACH,
                          "a search goes back at most %d generations, unless the board repeats",

@@ -2,7 +2,6 @@
 
 #include "backward/ancestors/answer.h"
 #include "backward/ancestors/constrained.h"
-#include "backward/ancestors/counting.h"
 #include "backward/ancestors/descent.h"
 #include "backward/ancestors/goals.h"
 #include "backward/ancestors/margin.h"
@@ -43,9 +42,7 @@ static efil_status pursue(efil_search *search, efil_question question, efil_goal
 static efil_status search_all_steps(const efil_board *board, int generations,
                                     const efil_back_options *options, efil_rect suspect, efil_job *job,
                                     efil_ancestor *found) {
-    efil_question question = {board, generations, 0, options->seed, &efil_counting_sweep};
-    if (board->topology.surface == EFIL_PLANE)
-        question.margin = options->has_margin ? options->margin : EFIL_ANY_MARGIN;
+    efil_question question = efil_question_of(board, generations, options);
     efil_search search = {0};
     efil_status status = pursue(&search, question, options->goal, suspect, job, found);
     if (status == EFIL_OK) status = efil_answer_of_spacetime(board, &search.spacetime, 0, job, &found->board);
@@ -172,6 +169,7 @@ efil_status efil_back_wide(const efil_board *board, const efil_int *generations,
         return efil_fail(&job, EFIL_BAD_INPUT, "the number of generations must be from 0 to 2^%d",
                          EFIL_MAX_GENERATION_BITS);
     efil_ancestor ancestor = {.generations = efil_int_at_most(generations, UINT64_MAX)};
+    EFIL_TRY(efil_drop_idle_constraints(board, ancestor.generations, &job, &chosen));
     if (any_will_do(board, &chosen)) EFIL_TRY(efil_find_in_cycle(board, generations, &job, &ancestor.board));
     if (!ancestor.board) return efil_check_back_options(UINT64_MAX, &chosen, &job);
     *found = ancestor;
@@ -197,6 +195,10 @@ static efil_status deepen_by_ones(const efil_board *board, int most, const efil_
     return EFIL_OK;
 }
 
+static int steps_to_search(uint64_t most) {
+    return most && most < EFIL_MAX_STEPS ? (int)most : EFIL_MAX_STEPS;
+}
+
 efil_status efil_find_deepest(const efil_board *board, uint64_t most, const efil_back_options *options,
                               efil_job *job, efil_ancestor *deepest) {
     if (options->goal != EFIL_GOAL_NATURAL)
@@ -211,7 +213,7 @@ efil_status efil_find_deepest(const efil_board *board, uint64_t most, const efil
         show_deeper(options, deepest);
         return EFIL_OK;
     }
-    int steps = most && most < EFIL_MAX_STEPS ? (int)most : EFIL_MAX_STEPS;
+    int steps = steps_to_search(most);
     if (efil_is_constrained(options))
         return efil_find_constrained(board, (uint64_t)steps, true, options, job, deepest);
     if (!efil_can_descend(board, steps, options, job))
@@ -229,8 +231,7 @@ efil_status efil_back_deepest(const efil_board *board, uint64_t most, const efil
     if (limits.seconds == 0) limits.seconds = DEEPEST_SECONDS;
     efil_job job;
     EFIL_TRY(efil_job_start(&job, &limits, error));
-    EFIL_TRY(efil_drop_idle_constraints(board, most && most < EFIL_MAX_STEPS ? most : EFIL_MAX_STEPS, &job,
-                                        &chosen));
+    EFIL_TRY(efil_drop_idle_constraints(board, (uint64_t)steps_to_search(most), &job, &chosen));
     efil_ancestor deepest = {0};
     efil_status status = efil_find_deepest(board, most, &chosen, &job, &deepest);
     if (deepest.board && (status == EFIL_OK || status == EFIL_NO || is_limit(status))) {

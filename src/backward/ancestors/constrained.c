@@ -21,7 +21,7 @@ typedef struct constrained_search {
     efil_spacetime spacetime;
     efil_system system;
     unsigned symmetry;
-    bool found, gave_up, lopsided; /* the last if the board itself rules the symmetry out */
+    bool found, gave_up, asymmetric; /* the last if the board itself rules the symmetry out */
 } constrained_search;
 
 efil_status efil_time_to_return(const efil_board *board, uint64_t most, efil_job *job, uint64_t *period) {
@@ -54,14 +54,14 @@ bool efil_symmetry_lasts(const efil_board *board, unsigned symmetry) {
     const efil_topology *topology = &board->topology;
     bool lasts = topology->surface == EFIL_PLANE || topology->surface == EFIL_BOUNDED ||
                  efil_topology_is_plain_torus(topology);
-    for (unsigned transform = 1; transform < 8; transform++)
+    for (unsigned transform = 1; transform < EFIL_SQUARE_SYMMETRIES; transform++)
         lasts &= !(symmetry >> transform & 1) || efil_rule_has_symmetry(&board->rule, transform);
     return lasts;
 }
 
 static bool board_has_symmetry(const efil_spacetime *spacetime, unsigned symmetry) {
     efil_rect whole = efil_spacetime_whole(spacetime);
-    for (unsigned transform = 1; transform < 8; transform++)
+    for (unsigned transform = 1; transform < EFIL_SQUARE_SYMMETRIES; transform++)
         for (int64_t i = 0; symmetry >> transform & 1 && i < whole.width * whole.height; i++) {
             efil_point image =
                 efil_image_in(whole, transform, (efil_point){i % whole.width, i / whole.width});
@@ -100,13 +100,14 @@ static efil_status state_system(constrained_search *self, efil_job *job) {
     EFIL_TRY(efil_spacetime_init(spacetime, asked->board, steps, self->margin, job));
     EFIL_TRY(efil_spacetime_allow_ties(spacetime, job));
     bool lasts = efil_symmetry_lasts(asked->board, self->symmetry);
-    spacetime->contradictory = self->lopsided = lasts && !board_has_symmetry(spacetime, self->symmetry);
+    spacetime->contradictory = self->asymmetric = lasts && !board_has_symmetry(spacetime, self->symmetry);
     for (int step = lasts ? 0 : steps - 1; step < steps; step++)
         efil_tie_images(spacetime, step, spacetime->area, self->symmetry);
-    EFIL_TRY(efil_system_init(&self->system, spacetime, DIRECTIONS, 2, job));
+    EFIL_TRY(
+        efil_system_init(&self->system, spacetime, DIRECTIONS, sizeof DIRECTIONS / sizeof *DIRECTIONS, job));
     for (int step = 0; asked->options.different && step < steps; step++)
         EFIL_TRY(demand_difference(&self->system, step, NULL, job));
-    if (asked->shunned) EFIL_TRY(demand_difference(&self->system, 0, asked->shunned, job));
+    if (asked->excluded) EFIL_TRY(demand_difference(&self->system, 0, asked->excluded, job));
     return efil_system_count(&self->system, steps - 1, job);
 }
 
@@ -129,7 +130,7 @@ static bool set_with_images(constrained_search *self, efil_point point, bool liv
     efil_spacetime *spacetime = &self->spacetime;
     size_t misses = 0;
     for (int pass = 0; pass < 2; pass++)
-        for (unsigned transform = 0; transform < 8; transform++) {
+        for (unsigned transform = 0; transform < EFIL_SQUARE_SYMMETRIES; transform++) {
             if (!(self->symmetry >> transform & 1)) continue;
             efil_point image = efil_image_in(efil_spacetime_whole(spacetime), transform, point);
             efil_spacetime_earliest(spacetime)[image.y * spacetime->area.width + image.x] = live;
@@ -212,7 +213,7 @@ static efil_status search(constrained_search *self, efil_job *job) {
         self->margin = !plane ? 0 : options->has_margin ? options->margin : widens ? steps + extra : 1;
         EFIL_TRY(search_once(self, job));
         if (self->found || self->gave_up) return EFIL_OK;
-        if (self->lopsided)
+        if (self->asymmetric)
             return efil_fail(job, EFIL_NO,
                              "there is no %s ancestor, since the board does not have that symmetry",
                              options->symmetry);

@@ -24,10 +24,10 @@ typedef struct efil_constrained {
     const efil_board *board;
     uint64_t generations;
     efil_back_options options;
-    const efil_board *shunned; /* if set, the parent must not be this */
-    bool wants_parent;         /* and not the ancestor that it has */
-    uint64_t work;             /* as in an efil_inquiry */
-    efil_ancestor found;       /* with no board, if the work ran out first */
+    const efil_board *excluded; /* if set, the parent must not be this */
+    bool wants_parent;          /* and not the ancestor that it has */
+    uint64_t work;              /* as in an efil_inquiry */
+    efil_ancestor found;        /* with no board, if the work ran out first */
 } efil_constrained;
 
 efil_status efil_solve_constrained(efil_constrained *asked, efil_job *job);

@@ -28,7 +28,7 @@ typedef struct chain {
     efil_job *job;
     efil_ancestor *deepest;
     efil_rect frame;
-    efil_board *on_cycle; /* the parent that is part of the board's own cycle, if it is to be shunned */
+    efil_board *on_cycle; /* the parent that is part of the board's own cycle, if it is to be excluded */
     efil_board **links;   /* entry i lies i + 1 generations back */
     int length;
     int sticks; /* since the last gain in depth */
@@ -89,7 +89,7 @@ static efil_status add_link(chain *self, bool *added) {
                         efil_min(room, LINK_MARGIN + self->sticks / STICKS_PER_DOUBLING % WIDER_MARGINS),
                     .seed = self->options->seed + self->tries,
                     .symmetry = self->options->symmetry},
-        .shunned = self->length ? NULL : self->on_cycle,
+        .excluded = self->length ? NULL : self->on_cycle,
         .wants_parent = true,
         .work = (uint64_t)LINK_WORK << efil_min(self->sticks / STICKS_PER_DOUBLING, (int)MOST_DOUBLINGS)};
     self->work += asked.work;

@@ -49,13 +49,8 @@ static bool part_counts_to_zero(const efil_spacetime *spacetime, efil_rect part,
 
 const efil_counter efil_counting_sweep = {counts_to_zero, part_counts_to_zero};
 
-static bool take_parent(void *context, const efil_bitmap *parent) {
-    efil_spacetime *spacetime = context;
-    efil_rect area = spacetime->area, frame = spacetime->ancestor;
-    uint8_t *row = efil_spacetime_earliest(spacetime) + (frame.top - area.top) * area.width;
-    for (int64_t y = 0; y < frame.height; y++, row += area.width)
-        for (int64_t x = 0; x < frame.width; x++)
-            row[frame.left - area.left + x] = efil_bitmap_get(parent, x, y);
+static bool take_parent(void *spacetime, const efil_bitmap *parent) {
+    efil_spacetime_import(spacetime, parent);
     return false;
 }
 

@@ -3,7 +3,7 @@
  * The beam goes a step at a time, and far. When it sticks it retreats a few steps, and in the end starts
  * afresh, each time with more variants. On a small grid, stepwise annealing tries to get past that place
  * first. The prover solves all steps as one problem: it is quick when they are few, and only it can show that
- * there is no ancestor. Turns are measured in work, so a seed repeats. */
+ * there is no ancestor. Turns are measured in work, so a seed repeats on as many threads. */
 #ifndef EFIL_BACKWARD_ANCESTORS_DESCENT_H
 #define EFIL_BACKWARD_ANCESTORS_DESCENT_H
 

@@ -1,17 +1,17 @@
 #include "backward/ancestors/margin.h"
 
 #include "backward/ancestors/answer.h"
+#include "backward/ancestors/counting.h"
 
 #include <inttypes.h>
 
 /* Patience is in passes without a gain, for each step. More wastes time on a margin that is too narrow. */
 enum { WIDEST_EXTRA_MARGIN = 64, FIRST_PATIENCE = 6 };
+/* A patch that has an ancestor gets so many more dead cells all round. Larger steps make larger proofs. */
+enum { PADDING_STEP = 2 };
 
 efil_board *efil_patch_of(const efil_board *board, efil_rect rect, efil_job *job) {
-    if (((double)rect.width + 2) * ((double)rect.height + 2) > EFIL_MAX_PROBLEM_CELLS) {
-        efil_fail(job, EFIL_OUT_OF_REACH, "a parent would pass the limit of 2^28 cells");
-        return NULL;
-    }
+    if (efil_problem_check_size(efil_rect_area(efil_rect_grown(rect, 1)), job) != EFIL_OK) return NULL;
     efil_board *patch = efil_board_alloc_like(board, job);
     if (!patch) return NULL;
     patch->topology = (efil_topology){.surface = EFIL_PATCH, .width = rect.width, .height = rect.height};
@@ -37,6 +37,12 @@ efil_status efil_search_patch(efil_search *search, efil_question question, efil_
     return *patch ? efil_search_anew(search, question, patience, job) : efil_failure(job);
 }
 
+efil_question efil_question_of(const efil_board *board, int steps, const efil_back_options *options) {
+    int64_t margin = options->has_margin ? options->margin : EFIL_ANY_MARGIN;
+    return (efil_question){board, steps, board->topology.surface == EFIL_PLANE ? margin : 0, options->seed,
+                           &efil_counting_sweep};
+}
+
 static efil_status try_margin(efil_prover *prover) {
     efil_question question = prover->question;
     if (question.margin == EFIL_ANY_MARGIN) question.margin = question.steps + prover->extra;
@@ -60,7 +66,7 @@ static efil_status widen(efil_prover *prover) {
         return efil_search_patch(search, prover->question, efil_rect_grown(frame, prover->padding), 0,
                                  prover->job, prover->patch);
     }
-    if (search->verdict == EFIL_SATISFIABLE) prover->padding += 2;
+    if (search->verdict == EFIL_SATISFIABLE) prover->padding += PADDING_STEP;
     if (!prover->margin_refuted || search->verdict == EFIL_UNDECIDED) prover->patience *= 2;
     int64_t wider = prover->extra + 1 + prover->extra / 3;
     if (wider > WIDEST_EXTRA_MARGIN)

@@ -5,9 +5,14 @@
 
 #include "solve/search.h"
 
+#include <efil/ancestors.h>
+
 /* Under B3/S23 a pattern has a parent if its box, with so many dead cells all round, has one as a patch
  * (Salo and Törmä, arXiv:1912.00692). */
 enum { EFIL_DECISIVE_PADDING = 4 };
+
+/* On the plane its margin is EFIL_ANY_MARGIN, unless the options have one. */
+efil_question efil_question_of(const efil_board *board, int steps, const efil_back_options *options);
 
 /* The cells of a dense patch or a board on the plane that lie in `rect`, as a patch. NULL if it fails. */
 efil_board *efil_patch_of(const efil_board *board, efil_rect rect, efil_job *job);

@@ -1,14 +1,12 @@
 #include "backward/eden/certificate.h"
 
+#include "backward/proof/verify.h"
 #include "board/topology.h"
 #include "io/output.h"
 #include "os/os.h"
 #include "solve/sat/formula.h"
 
 #include <inttypes.h>
-
-enum { BOARD, FORMULA, PROOF, FILES };
-static const char *const NAMES[FILES] = {"board.cells", "formula.cnf", "proof.drat"};
 
 static void write_board(const efil_board *board, efil_output *output) {
     char rule[EFIL_RULE_TEXT_SIZE], grid[EFIL_GRID_TEXT_SIZE];
@@ -88,30 +86,29 @@ static efil_status write_proof(efil_subproblem *subproblem, efil_output *output,
 }
 
 static efil_status write_files(const efil_board *orphan, efil_subproblem *subproblem, const char *directory,
-                               efil_output *outputs[FILES], efil_job *job) {
+                               efil_output *outputs[EFIL_PROOF_FILES], efil_job *job) {
     if (!efil_os_make_folder(directory)) return efil_fail_system(job, "cannot make %.200s", directory);
-    for (int i = 0; i < FILES; i++) {
-        char path[EFIL_OS_PATH_SIZE + 16];
-        snprintf(path, sizeof path, "%s/%s", directory, NAMES[i]);
-        EFIL_TRY(efil_output_create(path, job, &outputs[i]));
+    for (int i = 0; i < EFIL_PROOF_FILES; i++) {
+        char path[EFIL_PROOF_PATH_SIZE];
+        EFIL_TRY(efil_output_create(efil_proof_path(directory, i, path), job, &outputs[i]));
     }
     EFIL_TRY(efil_report(job, "proving", -1));
-    write_board(orphan, outputs[BOARD]);
-    EFIL_TRY(write_proof(subproblem, outputs[PROOF], job));
-    EFIL_TRY(write_formula(subproblem, outputs[FORMULA], job));
-    for (int i = FILES - 1; i >= 0; i--) EFIL_TRY(efil_output_finish(outputs[i], job));
+    write_board(orphan, outputs[EFIL_PROOF_BOARD]);
+    EFIL_TRY(write_proof(subproblem, outputs[EFIL_PROOF_STEPS], job));
+    EFIL_TRY(write_formula(subproblem, outputs[EFIL_PROOF_FORMULA], job));
+    for (int i = EFIL_PROOF_FILES - 1; i >= 0; i--) EFIL_TRY(efil_output_finish(outputs[i], job));
     return EFIL_OK;
 }
 
 efil_status efil_write_certificate(const efil_board *orphan, const char *directory, efil_job *job) {
     efil_spacetime spacetime;
     efil_subproblem subproblem = {0};
-    efil_output *outputs[FILES] = {0};
+    efil_output *outputs[EFIL_PROOF_FILES] = {0};
     efil_status status = efil_spacetime_init(&spacetime, orphan, 1, 0, job);
     if (status == EFIL_OK)
         status = efil_subproblem_cut(&subproblem, &spacetime, efil_spacetime_whole(&spacetime), 0, job);
     if (status == EFIL_OK) status = write_files(orphan, &subproblem, directory, outputs, job);
-    for (int i = 0; i < FILES; i++) efil_output_free(outputs[i]);
+    for (int i = 0; i < EFIL_PROOF_FILES; i++) efil_output_free(outputs[i]);
     efil_subproblem_free(&subproblem, job);
     efil_spacetime_free(&spacetime, job);
     return status;

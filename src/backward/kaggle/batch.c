@@ -9,7 +9,8 @@
 #include <assert.h>
 #include <string.h>
 
-static const double SECONDS_FOR_EACH = 1;
+/* The most keeps the microseconds that a checkpoint records within 64 bits. */
+static const double SECONDS_FOR_EACH = 1, MOST_SECONDS = 1e9;
 
 typedef struct batch_run {
     efil_batch *batch;
@@ -185,7 +186,7 @@ efil_status efil_batch_back(efil_batch *batch, uint64_t seed, const efil_budget 
     efil_budget whole = budget ? *budget : (efil_budget){0};
     batch_run run = {.batch = batch, .job = &job, .seed = seed, .seconds = SECONDS_FOR_EACH};
     if (whole.seconds > 0) {
-        run.seconds = whole.seconds < 1e9 ? whole.seconds : 1e9;
+        run.seconds = efil_min(whole.seconds, MOST_SECONDS);
         whole.seconds = 0;
     }
     EFIL_TRY(efil_job_start(&job, &whole, error));

@@ -11,13 +11,6 @@
 
 extern const char *const efil_side_names[2];
 
-/* Where the cell with this number, from 0, lies. */
-static inline void efil_kaggle_locate(const efil_batch *batch, int64_t cell, int64_t *x, int64_t *y) {
-    int64_t side = batch->model->frame.width;
-    *x = batch->dotted ? cell / side : cell % side;
-    *y = batch->dotted ? cell % side : cell / side;
-}
-
 enum { EFIL_COLUMN_NAME_SIZE = 32 };
 
 /* Writes a cell's column name and returns `name`. */

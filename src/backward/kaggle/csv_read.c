@@ -1,6 +1,7 @@
 #include "backward/kaggle/csv.h"
 #include "board/topology.h"
 #include "formats/reader.h"
+#include "solve/spacetime.h"
 
 #include <csv.h>
 #include <ctype.h>
@@ -8,7 +9,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { LARGEST_SIDE = 1 << 10, MOST_COLUMNS = 3 << 20, LONGEST_FIELD = 1 << 12, LARGEST_DELTA = 1 << 10 };
+enum { LARGEST_SIDE = 1 << 10, MOST_COLUMNS = 3 << 20, LONGEST_FIELD = 1 << 12 };
 
 /* The first two are the sides. */
 typedef enum role { START = EFIL_START, STOP = EFIL_STOP, ID, DELTA, IGNORED } role;
@@ -164,10 +165,9 @@ static efil_status finish_header(table *file) {
     EFIL_TRY(status);
     EFIL_TRY(make_model(file, side));
     for (size_t i = 0; i < column_count(file); i++) {
-        int64_t x, y;
-        efil_kaggle_locate(file->batch, column_at(file, i)->cell, &x, &y);
-        column_at(file, i)->x = (int32_t)x;
-        column_at(file, i)->y = (int32_t)y;
+        column *own = column_at(file, i);
+        own->x = file->batch->dotted ? own->cell / side : own->cell % side;
+        own->y = file->batch->dotted ? own->cell % side : own->cell / side;
     }
     return EFIL_OK;
 }
@@ -204,7 +204,7 @@ static efil_status take_value(table *file, size_t field, const char *text, size_
         efil_bitmap_put(&cells, own->x, own->y, *text & 1);
     } else if (own->role == DELTA) {
         file->row.delta = (uint64_t)whole_number(text, length);
-        if (file->row.delta > LARGEST_DELTA)
+        if (file->row.delta > EFIL_MAX_STEPS)
             return reject_field(file, field, "a whole number up to 1024", text, length);
     } else if (own->role == ID) {
         return take_id(file, field, text, length);

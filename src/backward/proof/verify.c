@@ -6,7 +6,6 @@
 
 #include <efil/ancestors.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <string.h>
 
 static const char *const NAMES[EFIL_PROOF_FILES] = {"board.cells", "formula.cnf", "proof.drat"};
@@ -23,8 +22,7 @@ static const int *literals_of(const verifier *state) { return (const int *)state
 static size_t size_of(const verifier *state) { return state->clause.size / sizeof(int); }
 
 static efil_status reject(const verifier *state, const char *reason) {
-    efil_fail_at(state->job, state->source->line, "%s", reason);
-    return efil_failure(state->job);
+    return efil_fail_at(state->job, state->source->line, "%s", reason);
 }
 
 /* The next byte that is neither space nor in a comment. */
@@ -126,6 +124,11 @@ efil_status efil_verify_sources(efil_source sources[EFIL_PROOF_FILES], efil_job 
     return status;
 }
 
+char *efil_proof_path(const char *directory, int file, char path[EFIL_PROOF_PATH_SIZE]) {
+    snprintf(path, EFIL_PROOF_PATH_SIZE, "%s/%s", directory, NAMES[file]);
+    return path;
+}
+
 efil_status efil_verify(const char *directory, const efil_budget *budget, efil_board **proved,
                         efil_error *error) {
     efil_job job, reading;
@@ -136,9 +139,10 @@ efil_status efil_verify(const char *directory, const efil_budget *budget, efil_b
     efil_status status = EFIL_OK;
     int opened = 0, at_fault = 0;
     for (; status == EFIL_OK && opened < EFIL_PROOF_FILES; opened++) {
-        char path[PATH_MAX + 16];
-        snprintf(path, sizeof path, "%s/%s", directory, NAMES[at_fault = opened]);
-        status = efil_source_open(&sources[opened], path, false, &reading);
+        char path[EFIL_PROOF_PATH_SIZE];
+        at_fault = opened;
+        status =
+            efil_source_open(&sources[opened], efil_proof_path(directory, opened, path), false, &reading);
     }
     if (status == EFIL_OK) status = efil_verify_sources(sources, &reading, &at_fault, proved);
     while (opened) efil_source_close(&sources[--opened]);

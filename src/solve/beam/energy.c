@@ -7,13 +7,13 @@
 #include <math.h>
 
 /* More soups tell rare blocks apart better, and take a quarter of a millisecond each. Young ones are too
- * dense to teach thrift, and old ones hold little but still lifes. */
+ * dense to favour sparse parents, and old ones hold little but still lifes. */
 enum { SOUPS = 32, FIRST_COUNTED = 6, LAST_COUNTED = 22 };
 /* A block is taken to be as common as its 3x3 parts suggest, until it is seen or missed about so many times.
  */
-static const double DOUBT = 3, UNSEEN_GATE = 0.05;
+static const double PSEUDOCOUNT = 3, UNSEEN_GATE = 0.05;
 /* Added for each live cell, in nats. More makes ancestors sparser, and more often orphans. */
-static const double THRIFT = 0.15;
+static const double CELL_PRICE = 0.15;
 
 /* Masks of a 3x3 gate, and of a block: without the bottom row, the right column, and both. */
 enum {
@@ -83,7 +83,7 @@ static void smooth_blocks(tallies *counts) {
                           counts->gate_upper[south_west & GATE_UPPER] *
                           chance_in_gate(counts, efil_gate_of_block(block));
         float count = counts->whole[block] =
-            (float)(expected * (counts->whole[block] + DOUBT) / (expected + DOUBT));
+            (float)(expected * (counts->whole[block] + PSEUDOCOUNT) / (expected + PSEUDOCOUNT));
         counts->upper[block & UPPER] += count;
         counts->left[block & LEFT] += count;
         counts->corner[block & CORNER] += count;
@@ -107,8 +107,8 @@ static void fill_tables(const efil_rule *rule, const tallies *counts, efil_energ
     double empty = chance_in_block(counts, 0);
     for (unsigned block = 0; block < EFIL_BLOCKS_OF_16; block++) {
         efil_block_energy entry = gates[efil_gate_of_block(block)];
-        int16_t whole =
-            (int16_t)(energy_of(chance_in_block(counts, block) / empty) + (block & 1) * THRIFT * EFIL_NAT);
+        int16_t whole = (int16_t)(energy_of(chance_in_block(counts, block) / empty) +
+                                  (block & 1) * CELL_PRICE * EFIL_NAT);
         entry.beyond_gate = (int16_t)(whole - entry.energy);
         entry.energy = whole;
         energy->blocks[block] = entry;

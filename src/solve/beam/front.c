@@ -109,7 +109,7 @@ static int flip_parent(efil_front *front, int x, int y) {
 }
 
 int efil_front_flip(efil_front *front, const efil_front_cell *cells, size_t count) {
-    int64_t faults = front->faults, misses = front->misses;
+    int64_t faults = front->faults;
     int change = 0;
     for (size_t i = 0; i < count; i++) {
         int x = efil_cell_x(cells[i]), y = efil_cell_y(cells[i]), depth = efil_cell_depth(cells[i]);
@@ -119,10 +119,9 @@ int efil_front_flip(efil_front *front, const efil_front_cell *cells, size_t coun
             front->faults += efil_front_is_fault(front, x, y) ? -1 : 1;
             *flags ^= EFIL_CHILD_LIVES;
         }
-        if (depth == 0) front->misses += (*flags ^= EFIL_MISSED) & EFIL_MISSED ? 1 : -1;
+        if (depth == 0) change += (*flags ^= EFIL_MISSED) & EFIL_MISSED ? front->miss : -front->miss;
     }
-    return change + (int)(front->faults - faults) * front->energy->fault +
-           (int)(front->misses - misses) * front->miss;
+    return change + (int)(front->faults - faults) * front->energy->fault;
 }
 
 uint64_t efil_front_go_back(efil_front *front, efil_rect *box) {
@@ -186,14 +185,14 @@ efil_rect efil_front_fit(const efil_front *front, efil_rect rect) {
     return rect;
 }
 
-bool efil_front_is_whole(const efil_front *front, efil_rect rect) {
+static bool is_whole_torus(const efil_front *front, efil_rect rect) {
     return front->wraps && rect.width + RIM == front->area.width && rect.height + RIM == front->area.height;
 }
 
 void efil_front_cut(const efil_front *front, efil_rect rect, efil_cutout *window) {
     *window = (efil_cutout){.width = (int)rect.width + 2 * RIM,
                             .height = (int)rect.height + 2 * RIM,
-                            .wraps = efil_front_is_whole(front, rect)};
+                            .wraps = is_whole_torus(front, rect)};
     uint64_t inside = (((uint64_t)1 << rect.width) - 1) << RIM, unknown[EFIL_CUTOUT_SIDE] = {0};
     for (int y = 0; y < window->height; y++) {
         uint64_t parent = 0, child = 0, specified = 0, undrafted = 0;

@@ -32,7 +32,7 @@ typedef struct efil_front {
     uint8_t *flags;
     uint16_t *blocks;        /* the parent's, each at its bottom-right cell */
     int32_t *columns, *rows; /* where a coordinate, which may be outside, leads in those */
-    int64_t faults, misses;
+    int64_t faults;
 } efil_front;
 
 /* Whether a board can be put on a front at all. On the plane and a patch, `margin` is the room around it. */
@@ -44,6 +44,11 @@ void efil_front_free(efil_front *front, efil_job *job);
 
 static inline size_t efil_front_size(const efil_front *front) {
     return (size_t)(front->area.width * front->area.height);
+}
+
+/* The open cells, in the board's coordinates. */
+static inline efil_rect efil_front_room(const efil_front *front) {
+    return efil_rect_moved(front->open, front->area.left, front->area.top);
 }
 
 /* Coordinates may lie outside by up to twice a window's side. */
@@ -84,9 +89,8 @@ efil_status efil_front_save(const efil_front *front, efil_rect frame, efil_job *
 
 /* The largest rectangle within `rect`, about its middle, whose cells can be free in one window. */
 efil_rect efil_front_fit(const efil_front *front, efil_rect rect);
-/* Whether a fitted rectangle and its rim are the whole of a torus. Its rim is then free as well. */
-bool efil_front_is_whole(const efil_front *front, efil_rect rect);
-/* Copies out a fitted rectangle and its rim. Every open cell of the rectangle is free. */
+/* Copies out a fitted rectangle and its rim. Every open cell of the rectangle is free, and if the two are the
+ * whole of a torus, so is the rim. */
 void efil_front_cut(const efil_front *front, efil_rect rect, efil_cutout *window);
 
 #endif

@@ -21,16 +21,18 @@ enum {
     RADII = 5,                   /* of the windows that are placed at random */
     VARIANTS_FOR_EXPLORING = 30, /* for each such window in a step */
     FAULT_CLUSTER = 5,           /* faults this near each other share a window */
+    JITTER = 2,                  /* of that window's centre, so that a second try differs */
     /* Spare variants cost only memory until there is a fault that the others do not cure. */
     SPARES_FOR_EACH = 8,
     FEWEST_SPARES = 100,
+    /* Then they are followed in so many rounds, if they change the child this near to one of a few faults. */
     RESCUES = 3,
     FEWEST_RESCUERS = 8,
     MOST_RESCUED = 16,
     RESCUE_REACH = 2,
     BYTES_FOR_VARIANT = 1 << 18, /* with its spares and runners-up, at every depth that is remembered */
-    MENDINGS = 2,
-    MOST_TROUBLE = 4,
+    MENDINGS = 2,                /* at a step's end; more cost time that a retreat could use */
+    MOST_TROUBLE = 4,            /* more would crowd out the other tiles' variants */
     /* More faults than these, and one for so many live cells, are past mending. */
     FEW_FAULTS = 8,
     CELLS_FOR_FAULT = 16,
@@ -43,7 +45,7 @@ static const efil_trellis_effort POLISH = {8, 600, 17 * EFIL_NAT, EFIL_MOST_PARE
 static const efil_trellis_effort FOLLOW = {8, 200, 16 * EFIL_NAT, 20, 12 * EFIL_NAT, true};
 static const efil_trellis_effort MEND = {12, 800, 20 * EFIL_NAT, 16, 12 * EFIL_NAT, false};
 /* A trellis's beam grows as this power of the breadth, between these breadths. */
-static const double CARE = 0.3, LEAST_CARE = 0.1, MOST_CARE = 16;
+static const double BEAM_POWER = 0.3, LEAST_BREADTH = 0.1, MOST_BREADTH = 16;
 
 static void forget_level(efil_rewind_level *level, efil_job *job) {
     efil_bitmap_free(&level->cells, job);
@@ -121,9 +123,10 @@ static void solve_task(void *context, size_t index, int worker) {
 static efil_status add_task(efil_rewind *beam, efil_rect rect, const efil_variant *variant,
                             efil_trellis_effort effort) {
     rect = efil_front_fit(&beam->front, rect);
-    if (!rect.width || !rect.height) return EFIL_OK;
+    if (efil_rect_is_empty(rect)) return EFIL_OK;
     EFIL_TRY(EFIL_RESERVE(beam->tasks, beam->task_capacity, beam->task_count + 1, beam->job));
-    effort.beam = (int)(effort.beam * pow(fmin(fmax(beam->breadth, LEAST_CARE), MOST_CARE), CARE));
+    effort.beam =
+        (int)(effort.beam * pow(fmin(fmax(beam->breadth, LEAST_BREADTH), MOST_BREADTH), BEAM_POWER));
     effort.faultless &= !beam->lenient;
     beam->tasks[beam->task_count++] = (efil_rewind_task){rect, variant, effort, {0}};
     return EFIL_OK;
@@ -152,12 +155,6 @@ static efil_rect tile_for(efil_rect box) {
                                   : (efil_rect){0, 0, TILE_WIDTH, TILE_LENGTH};
 }
 
-static efil_rect tile_of(efil_rect box, int64_t across, int64_t down, int64_t column, int64_t row) {
-    int64_t left = column * box.width / across, top = row * box.height / down;
-    return (efil_rect){box.left + left, box.top + top, (column + 1) * box.width / across - left,
-                       (row + 1) * box.height / down - top};
-}
-
 static void mark_drafted(efil_front *front, efil_rect rect) {
     for (int64_t y = rect.top; y < rect.top + rect.height; y++)
         for (int64_t x = rect.left; x < rect.left + rect.width; x++)
@@ -176,7 +173,8 @@ static efil_status draft(efil_rewind *beam, efil_rect box) {
     for (int round = 0; round < 4; round++) {
         for (int64_t row = round / 2; row < down; row += 2)
             for (int64_t column = round % 2; column < across; column += 2)
-                EFIL_TRY(add_task(beam, efil_rect_grown(tile_of(box, across, down, column, row), OVERLAP),
+                EFIL_TRY(add_task(beam,
+                                  efil_rect_grown(efil_rect_tile(box, across, down, column, row), OVERLAP),
                                   NULL, DRAFT));
         size_t tiles = beam->task_count;
         EFIL_TRY(run_tasks(beam));
@@ -221,13 +219,16 @@ static efil_status polish(efil_rewind *beam, efil_rect box) {
     return run_and_adopt(beam);
 }
 
+static efil_rect window_around(efil_rewind *beam, efil_rect centre) {
+    return efil_rect_grown(centre, SMALLEST_RADIUS + random_below(beam, RADII));
+}
+
 /* Small windows have runners-up that a large one's beam has no room for. */
 static efil_status explore(efil_rewind *beam, efil_rect box, size_t windows) {
     for (size_t i = 0; i < windows; i++) {
         efil_rect centre = {box.left + random_below(beam, box.width),
                             box.top + random_below(beam, box.height), 1, 1};
-        EFIL_TRY(add_task(beam, efil_rect_grown(centre, SMALLEST_RADIUS + random_below(beam, RADII)), NULL,
-                          POLISH));
+        EFIL_TRY(add_task(beam, window_around(beam, centre), NULL, POLISH));
     }
     return run_and_adopt(beam);
 }
@@ -250,9 +251,9 @@ static efil_status mend(efil_rewind *beam, efil_rect box) {
         for (int x = (int)box.left; x < box.left + box.width; x++) {
             if (!efil_front_is_fault(front, x, y) || beam->marks[efil_front_at(front, x, y)]) continue;
             mark_rect(beam, efil_rect_grown((efil_rect){x, y, 1, 1}, FAULT_CLUSTER));
-            efil_rect centre = {x - 2 + random_below(beam, 5), y - 2 + random_below(beam, 5), 1, 1};
-            EFIL_TRY(add_task(beam, efil_rect_grown(centre, SMALLEST_RADIUS + random_below(beam, RADII)),
-                              NULL, MEND));
+            efil_rect centre = {x - JITTER + random_below(beam, 2 * JITTER + 1),
+                                y - JITTER + random_below(beam, 2 * JITTER + 1), 1, 1};
+            EFIL_TRY(add_task(beam, window_around(beam, centre), NULL, MEND));
         }
     clear_marks(beam);
     return run_and_adopt(beam);

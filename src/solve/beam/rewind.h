@@ -48,8 +48,8 @@ efil_status efil_rewind_open(efil_rewind *beam, const efil_board *board, efil_re
                              efil_energy *energy, uint64_t seed, efil_job *job);
 void efil_rewind_close(efil_rewind *beam);
 
-/* Goes one generation further back. Unless the front is left with faults, its parent is an ancestor. If it
- * is, those places get more variants from now on, and the caller must retreat. */
+/* Goes one generation further back. The front's parent is then an ancestor, unless it has faults. In that
+ * case those places get more variants from now on, and the caller must retreat. */
 efil_status efil_rewind_step(efil_rewind *beam);
 /* Whether the last step left so many faults that more care would not help. */
 bool efil_rewind_is_hopeless(const efil_rewind *beam);

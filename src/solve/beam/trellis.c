@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/minmax.h"
 #include "base/random.h"
+#include "board/transform.h"
 
 #include <assert.h>
 #include <limits.h>
@@ -18,6 +19,8 @@ enum {
 };
 /* Just below 1, so that beliefs settle in a few sweeps without freezing. */
 static const float WARMTH = 0.995F;
+/* The weight of a state that a fixed cell rules out. Messages are divided by it, so it is not 0. */
+static const float IMPOSSIBLE = 1e-14F;
 
 typedef struct efil_trellis_gate {
     efil_opinion in[EFIL_SIDES];
@@ -104,7 +107,7 @@ static void set_up_gates(solving *task) {
             memcpy(in, task->energy->prior.resting, sizeof task->energy->prior.resting);
             for (int side = 0; side < EFIL_SIDES; side++) {
                 if (has_neighbour(task, x, y, side)) continue;
-                for (int state = 0; state < EFIL_SHARED_STATES; state++) in[side].weights[state] = 1e-14F;
+                for (int state = 0; state < EFIL_SHARED_STATES; state++) in[side].weights[state] = IMPOSSIBLE;
                 in[side].weights[efil_shared_state(neighbourhood_at(window->parent, x, y), side)] = 1;
             }
         }
@@ -484,15 +487,7 @@ static efil_status solve_by_rows(efil_trellis *trellis, const efil_cutout *windo
     return EFIL_OK;
 }
 
-static void transpose(uint64_t rows[EFIL_CUTOUT_SIDE]) {
-    uint64_t mask = UINT32_MAX;
-    for (int apart = 32; apart; apart /= 2, mask ^= mask << apart)
-        for (int y = 0; y < EFIL_CUTOUT_SIDE; y = (y + apart + 1) & ~apart) {
-            uint64_t differ = (rows[y] >> apart ^ rows[y + apart]) & mask;
-            rows[y] ^= differ << apart;
-            rows[y + apart] ^= differ;
-        }
-}
+static void transpose(uint64_t rows[EFIL_CUTOUT_SIDE]) { efil_transform_block(rows, EFIL_TRANSPOSE); }
 
 static bool is_wide(const efil_cutout *window) {
     uint64_t columns = 0;

@@ -9,6 +9,8 @@
 /* Colder beliefs freeze sooner, and more often into a fault. */
 static const float WARM = 0.99F, COLD = 0.8F;
 static const float CERTAIN = 1e8F, IMPOSSIBLE = 1e-9F;
+/* Steps tell each other no longer odds than these, so that a gate can still overrule them. */
+static const float MOST_FROM_EARLIER = 1e4F, MOST_FROM_LATER = 1e6F;
 /* The odds of a cell of which nothing is known. The prior has counted them already. */
 static const float USUAL_ODDS = 0.4F;
 /* A gate whose centre's chance moves less than this misses its next turns, unless a neighbour's moves. That
@@ -96,7 +98,7 @@ static void take_turn_at(gate_state *nodes, gate_state *node, efil_turn *turn, e
 /* The earlier step's word is damped. It counts for half, since the prior says much the same, unless the board
  * is noisy: then the prior is no guide to what has a past. */
 static void hear_from_earlier(gate_state *later, float odds, bool noisy) {
-    odds = clamped(odds / USUAL_ODDS, 1e4F);
+    odds = clamped(odds / USUAL_ODDS, MOST_FROM_EARLIER);
     later->from_earlier = sqrtf(later->from_earlier * (noisy ? odds : sqrtf(odds)));
 }
 
@@ -118,7 +120,7 @@ static void sweep(gate_state *nodes, efil_subproblem *subproblem, const efil_she
         if (gate->cell) subproblem->values[i + 1] = turn.centre_odds > 1;
         /* The later step's word counts for more than its worth, so that a choice once made is kept to. */
         float odds = turn.centre_odds / (node->from_earlier * USUAL_ODDS);
-        node->from_later = clamped(odds * sqrtf(odds), 1e6F);
+        node->from_later = clamped(odds * sqrtf(odds), MOST_FROM_LATER);
     }
 }
 

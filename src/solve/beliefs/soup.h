@@ -5,7 +5,7 @@
 #include <efil/setting.h>
 
 #define EFIL_SOUP_DENSITY 0.35
-enum { EFIL_BLOCKS_OF_16 = 1 << 16, EFIL_SQUARE_SYMMETRIES = 8 };
+enum { EFIL_BLOCKS_OF_16 = 1 << 16 };
 
 /* A block is four rows of four bits, with the top-left cell highest. This is its bottom-right 3x3 cells. */
 static inline unsigned efil_gate_of_block(unsigned block) {

@@ -23,8 +23,9 @@ enum {
     STATES_PER_PART = 8,
     MOST_PARTS = 1 << EFIL_DEEPEST_CASE
 };
-/* Frontiers of more variables than these give clause learning half of the work, and then most of it. */
+/* Frontiers of more variables than these give clause learning a larger share. */
 enum { ROOMY_FRONTIER = 100, VAST_FRONTIER = 200 };
+static const double SHARE_IF_NARROW = 0.125, SHARE_IF_ROOMY = 1, SHARE_IF_VAST = 4;
 /* A case may be hard to rule out while an answer lies in plain sight, so one turn in so many is for the
  * whole. */
 enum { CONFLICTS_PER_CASE_TURN = 1 << 13, TURNS_PER_WHOLE = 4 };
@@ -53,8 +54,7 @@ typedef struct team_search {
     bool planned; /* in this run, so that no part comes from a checkpoint */
 } team_search;
 
-static efil_status take_answer(void *context, const uint8_t *values, size_t count, efil_job *job) {
-    (void)job;
+static efil_status take_answer(void *context, const uint8_t *values, size_t count) {
     searcher *own = context;
     return efil_collector_offer(&own->team->collector, values, count, own->result);
 }
@@ -84,8 +84,8 @@ static double learning_share(const searcher *own) {
     const team_search *team = own->team;
     int32_t frontier = team->levels.widest_frontier;
     if (efil_job_status(&own->learning_job) != EFIL_OK) return 0;
-    if (frontier > ROOMY_FRONTIER) return frontier > VAST_FRONTIER ? 4 : 1;
-    return own == team->searchers ? 0.125 : 0;
+    if (frontier > ROOMY_FRONTIER) return frontier > VAST_FRONTIER ? SHARE_IF_VAST : SHARE_IF_ROOMY;
+    return own == team->searchers ? SHARE_IF_NARROW : 0;
 }
 
 static efil_status take_turns(searcher *own, uint64_t until, efil_job *job, bool *exhausted) {

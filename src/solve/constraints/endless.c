@@ -26,8 +26,7 @@ typedef struct endless_search {
     bool round_over;
 } endless_search;
 
-static efil_status take_answer(void *context, const uint8_t *values, size_t count, efil_job *job) {
-    (void)job;
+static efil_status take_answer(void *context, const uint8_t *values, size_t count) {
     endless_search *self = context;
     self->answers++;
     return efil_collector_offer(self->collector, values, count, self->saved);

@@ -6,6 +6,9 @@
 #include <assert.h>
 #include <string.h>
 
+/* A clause that blocks an answer is long, and takes the memory of a usual one for every so many literals. */
+enum { LITERALS_FOR_CLAUSE = 32 };
+
 static bool read_gate(const void *source, size_t index, efil_literal gate[EFIL_GATE_LITERALS]) {
     const efil_system *system = source;
     memcpy(gate, system->gates[index].cells, sizeof system->gates->cells);
@@ -86,7 +89,7 @@ efil_status efil_learning_run(efil_learning *learning, efil_case part, uint64_t 
     if (verdict != EFIL_SATISFIABLE) return EFIL_OK;
     size_t count = (size_t)system->variables;
     for (int32_t i = 1; i < system->variables; i++) learning->clause[i - 1] = learning->values[i] ? -i : i;
-    EFIL_TRY(efil_formula_expect(formula, count / 32 + 1));
+    EFIL_TRY(efil_formula_expect(formula, count / LITERALS_FOR_CLAUSE + 1));
     efil_solver_add(formula->solver, learning->clause, count - 1);
-    return learning->wanted.take(learning->wanted.context, learning->values, count, formula->job);
+    return learning->wanted.take(learning->wanted.context, learning->values, count);
 }

@@ -42,7 +42,7 @@ efil_point efil_image_in(efil_rect box, unsigned transform, efil_point point) {
 }
 
 void efil_tie_images(efil_spacetime *spacetime, int step, efil_rect box, unsigned symmetry) {
-    for (unsigned transform = 1; transform < 8; transform++)
+    for (unsigned transform = 1; transform < EFIL_SQUARE_SYMMETRIES; transform++)
         for (efil_point at = {0, box.top}; symmetry >> transform & 1 && at.y < box.top + box.height; at.y++)
             for (at.x = box.left; at.x < box.left + box.width; at.x++)
                 efil_spacetime_tie(spacetime, efil_spacetime_at(spacetime, step, at),

@@ -2,6 +2,7 @@
 #ifndef EFIL_SOLVE_CONSTRAINTS_SYMMETRY_H
 #define EFIL_SOLVE_CONSTRAINTS_SYMMETRY_H
 
+#include "board/rule.h"
 #include "solve/spacetime.h"
 
 #include <efil/edit.h>

@@ -109,7 +109,7 @@ static int compare_gates(const void *first, const void *second) {
 /* Makes a gate and its mirror images alike, so that a symmetric problem keeps only one of them. */
 static void orient(efil_transition *gate, unsigned symmetries) {
     const efil_transition given = *gate;
-    for (unsigned symmetry = 1; symmetry < 8; symmetry++) {
+    for (unsigned symmetry = 1; symmetry < EFIL_SQUARE_SYMMETRIES; symmetry++) {
         if (!(symmetries >> symmetry & 1)) continue;
         efil_transition image = given;
         for (int i = 0; i < 9; i++)
@@ -120,7 +120,7 @@ static void orient(efil_transition *gate, unsigned symmetries) {
 
 static efil_status renumber_gates(efil_system *system, efil_job *job) {
     unsigned symmetries = 0;
-    for (unsigned symmetry = 1; symmetry < 8; symmetry++)
+    for (unsigned symmetry = 1; symmetry < EFIL_SQUARE_SYMMETRIES; symmetry++)
         symmetries |= (unsigned)efil_rule_has_symmetry(&system->spacetime->rule, symmetry) << symmetry;
     size_t kept = 0;
     for (size_t g = 0; g < system->gate_count; g++) {

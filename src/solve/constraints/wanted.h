@@ -5,7 +5,7 @@
 #include "solve/constraints/system.h"
 
 /* An answer has a value for each variable; an endless system's has as many as it needs. */
-typedef efil_status efil_values_taker(void *context, const uint8_t *values, size_t count, efil_job *job);
+typedef efil_status efil_values_taker(void *context, const uint8_t *values, size_t count);
 
 typedef struct efil_wanted {
     uint64_t seed;          /* 0 tries every cell dead first */

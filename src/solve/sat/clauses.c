@@ -1,6 +1,6 @@
 #include "solve/sat/clauses.h"
 
-enum { CENTRE_BIT = 4, ALL_CELLS = EFIL_NEIGHBOURHOODS - 1, TABLE_WORDS = EFIL_NEIGHBOURHOODS / 64 };
+enum { ALL_CELLS = EFIL_NEIGHBOURHOODS - 1, TABLE_WORDS = EFIL_NEIGHBOURHOODS / 64 };
 
 /* A set of neighbourhoods. */
 typedef struct table {
@@ -34,7 +34,7 @@ static void unite(table *set, efil_cube cube) {
 static efil_cube largest_around(unsigned neighbourhood, const table *set) {
     efil_cube cube = {ALL_CELLS, (uint16_t)neighbourhood};
     for (int i = 0; i < 9; i++) {
-        unsigned kept = ~(1U << (CENTRE_BIT + i) % 9);
+        unsigned kept = ~(1U << (EFIL_GATE_CENTRE + i) % 9);
         efil_cube wider = {(uint16_t)(cube.fixed & kept), (uint16_t)(cube.live & kept)};
         if (lies_within(wider, set)) cube = wider;
     }
@@ -69,7 +69,7 @@ void efil_gate_clauses(const efil_cubes *cubes, const efil_literal gate[EFIL_GAT
         for (int c = 0; c < cubes->count[result]; c++) {
             efil_cube cube = cubes->cubes[result][c];
             if ((cube.live ^ live) & cube.fixed & fixed) continue;
-            int literals[EFIL_LONGEST_CLAUSE + 1];
+            int literals[EFIL_GATE_LITERALS + 1];
             size_t count = 0;
             for (unsigned rest = cube.fixed & ~fixed; rest; rest &= rest - 1) {
                 int i = __builtin_ctz(rest);

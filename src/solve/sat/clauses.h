@@ -8,8 +8,6 @@
 #include "board/rule.h"
 #include "solve/spacetime.h"
 
-enum { EFIL_LONGEST_CLAUSE = 10 };
-
 typedef struct efil_cube {
     uint16_t fixed, live;
 } efil_cube;

@@ -168,7 +168,7 @@ efil_status efil_formula_solve(efil_formula *formula, const efil_assumptions *as
                                efil_verdict *verdict) {
     *verdict = EFIL_UNDECIDED;
     while (conflicts && *verdict == EFIL_UNDECIDED) {
-        uint64_t run = conflicts < LONGEST_RUN ? conflicts : LONGEST_RUN;
+        uint64_t run = efil_min(conflicts, (uint64_t)LONGEST_RUN);
         EFIL_TRY(run_once(formula, assumed, (int)run, verdict));
         conflicts -= run;
     }

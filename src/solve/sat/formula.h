@@ -36,8 +36,7 @@ typedef struct efil_formula {
 
 typedef enum efil_formula_kind {
     EFIL_ALL_GATES,
-    EFIL_FREE_GATES, /* without those that touch fixed cells, so a refutation holds for the whole space-time
-                      */
+    EFIL_FREE_GATES, /* without those that touch fixed cells, so a refutation holds for the whole */
     EFIL_SWITCHED    /* gate i holds only while variable efil_formula_switch(i) is assumed */
 } efil_formula_kind;
 

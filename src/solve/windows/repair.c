@@ -1,5 +1,6 @@
 #include "solve/windows/repair.h"
 
+#include "base/minmax.h"
 #include "base/threads.h"
 
 #include <assert.h>
@@ -8,6 +9,12 @@
 /* Larger tiles have fewer seams to repair, and need more memory. The last two bound how long one repair
  * takes. */
 enum { TILE_SIDE = 56, TILE_OVERLAP = 3, MOST_WORKERS = 64, SLOWEST_PACE = 300, LARGEST_RADIUS = 20 };
+/* Subproblems around one spot differ in their centres by up to so many cells, and in their radii by this
+ * factor, so that one does not stick where the last did. */
+enum { JITTER = 2 };
+static const double RADIUS_RANGE = 1.7;
+/* In thinning, one live cell in so many gets a subproblem. More cover the same cells again. */
+enum { CELLS_FOR_SUBPROBLEM = 8 };
 /* A draft needs only its ties broken, but a repair must not make the same mistake again. */
 static const float DRAFT_NOISE = 0.05F, REPAIR_NOISE = 1;
 
@@ -34,7 +41,7 @@ typedef struct efil_attempt {
 efil_status efil_repair_open(efil_repair *repair, efil_spacetime *spacetime, uint64_t seed, efil_job *job) {
     *repair = (efil_repair){.spacetime = spacetime, .job = job, .random = efil_random_stream(seed, 0)};
     size_t side = TILE_SIDE + 2 * (TILE_OVERLAP + (size_t)spacetime->steps);
-    size_t gates = (size_t)spacetime->steps * (spacetime->size < side * side ? spacetime->size : side * side);
+    size_t gates = (size_t)spacetime->steps * efil_min(spacetime->size, side * side);
     double affordable = (double)efil_memory_left(job) / 2 / (double)efil_anneal_memory(gates + 1);
     repair->workers = (int)fmax(1, fmin(fmin(efil_job_threads(job), MOST_WORKERS), affordable));
     repair->attempts = efil_alloc(job, (size_t)repair->workers, sizeof *repair->attempts);
@@ -150,12 +157,6 @@ efil_status efil_repair_take_aim(efil_repair *repair, efil_aim aim) {
     return find_spots(repair);
 }
 
-/* Tile `index` of the `count` that share a side. */
-static void span_of_tile(int64_t index, int64_t count, int64_t size, int64_t *start, int64_t *length) {
-    *start = index * size / count;
-    *length = (index + 1) * size / count - *start;
-}
-
 static efil_status draft(efil_repair *repair, int pace) {
     const efil_spacetime *spacetime = repair->spacetime;
     int64_t across = (spacetime->area.width + TILE_SIDE - 1) / TILE_SIDE;
@@ -164,9 +165,7 @@ static efil_status draft(efil_repair *repair, int pace) {
     for (int64_t round = 0, done = 0; round < 4; round++) {
         for (int64_t row = round / 2; row < down; row += 2)
             for (int64_t column = round % 2; column < across; column += 2) {
-                efil_rect tile;
-                span_of_tile(column, across, spacetime->area.width, &tile.left, &tile.width);
-                span_of_tile(row, down, spacetime->area.height, &tile.top, &tile.height);
+                efil_rect tile = efil_rect_tile(efil_spacetime_whole(spacetime), across, down, column, row);
                 EFIL_TRY(efil_report(repair->job, "searching", (double)done++ / (double)(across * down)));
                 if (!efil_spacetime_faults(spacetime, 0, tile)) continue;
                 enqueue(repair, efil_rect_grown(tile, TILE_OVERLAP), 0, pace, DRAFT_NOISE);
@@ -193,7 +192,8 @@ static int64_t random_between(efil_repair *repair, int64_t least, int64_t most) 
 }
 
 static void enqueue_around(efil_repair *repair, efil_spot spot, int64_t radius, int pace) {
-    efil_rect centre = {spot.x + random_between(repair, -2, 2), spot.y + random_between(repair, -2, 2), 1, 1};
+    efil_rect centre = {spot.x + random_between(repair, -JITTER, JITTER),
+                        spot.y + random_between(repair, -JITTER, JITTER), 1, 1};
     int first_step = repair->aim != EFIL_FEWEST_FAULTS || random_between(repair, 0, 1)
                          ? 0
                          : (int)random_between(repair, 0, spot.step);
@@ -243,7 +243,8 @@ static efil_status flip_around_misses(efil_repair *repair) {
 /* Live cells and misses come in crowds, which a few subproblems cover. */
 static bool deserves_subproblem(efil_repair *repair, efil_spot spot) {
     uint64_t steps = (uint64_t)repair->spacetime->steps;
-    if (repair->aim == EFIL_FEWEST_CELLS) return efil_random_below(&repair->random, 8) == 0;
+    if (repair->aim == EFIL_FEWEST_CELLS)
+        return efil_random_below(&repair->random, CELLS_FOR_SUBPROBLEM) == 0;
     if (repair->aim == EFIL_FEWEST_MISSES && efil_random_below(&repair->random, steps * steps)) return false;
     return efil_spacetime_is_fault(repair->spacetime, spot);
 }
@@ -256,7 +257,7 @@ efil_status efil_repair_pass(efil_repair *repair) {
     const effort *usual = effort_for(repair->spacetime);
     double growth = usual->growth * repair->stalls;
     int pace = (int)fmin(SLOWEST_PACE, usual->repair_pace * (1 + growth / 3));
-    int64_t widest = (int64_t)fmin(LARGEST_RADIUS, 1.7 * usual->radius + growth);
+    int64_t widest = (int64_t)fmin(LARGEST_RADIUS, RADIUS_RANGE * usual->radius + growth);
     for (size_t i = 0; count && (i < count || (repair->queued && i < count * workers)); i++) {
         efil_spot spot = efil_repair_spot(repair, i % count);
         if (!deserves_subproblem(repair, spot)) continue;

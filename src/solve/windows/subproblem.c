@@ -24,17 +24,14 @@ static bool is_fixed(const efil_subproblem *subproblem, int32_t cell) {
 }
 
 static void copy_gate(const efil_subproblem *subproblem, efil_spot spot, efil_gate *gate) {
-    const efil_spacetime *spacetime = subproblem->spacetime;
-    const int32_t *place = efil_spacetime_place(spacetime, spot);
-    int32_t result = spacetime->results[efil_spacetime_position(spacetime, spot)];
-    gate->result = result == EFIL_NO_RESULT ? result : slot_of(subproblem, result);
-    gate->touches_fixed = result != EFIL_NO_RESULT && is_fixed(subproblem, result);
-    for (int dy = -1; dy <= 1; dy++)
-        for (int dx = -1; dx <= 1; dx++) {
-            int32_t cell = place[dy * (spacetime->area.width + 2) + dx];
-            gate->inputs[__builtin_ctz(efil_neighbour_bit(dx, dy))] = slot_of(subproblem, cell);
-            gate->touches_fixed |= is_fixed(subproblem, cell);
-        }
+    int32_t cells[EFIL_GATE_LITERALS];
+    bool exists = efil_spacetime_gate(subproblem->spacetime, spot, cells);
+    gate->result = exists ? slot_of(subproblem, cells[EFIL_GATE_RESULT]) : EFIL_NO_RESULT;
+    gate->touches_fixed = exists && is_fixed(subproblem, cells[EFIL_GATE_RESULT]);
+    for (int i = 0; i < EFIL_GATE_RESULT; i++) {
+        gate->inputs[i] = slot_of(subproblem, cells[i]);
+        gate->touches_fixed |= is_fixed(subproblem, cells[i]);
+    }
 }
 
 static void look_around(const efil_subproblem *subproblem, int step, efil_rect rect, int64_t x, int64_t y,
@@ -58,9 +55,8 @@ static void free_cells(efil_subproblem *subproblem, int step, const efil_sheet *
     for (int64_t y = 0; y < rect.height; y++)
         for (int64_t x = 0; x < rect.width; x++, i++) {
             efil_spot spot = spot_in(spacetime, step, rect, x, y);
-            bool is_free =
-                wraps ? efil_spacetime_index_in(spacetime, sheet->cells, spot.x, spot.y) >= 0
-                      : efil_rect_holds(sheet->cells, (efil_rect){rect.left + x, rect.top + y, 1, 1});
+            bool is_free = wraps ? efil_spacetime_index_in(spacetime, sheet->cells, spot.x, spot.y) >= 0
+                                 : efil_rect_has_cell(sheet->cells, rect.left + x, rect.top + y);
             int32_t cell = *efil_spacetime_place(spacetime, spot);
             subproblem->gates[i] = (efil_gate){.cell = is_free && !subproblem->slots[cell] ? cell : 0};
             subproblem->values[i + 1] = spacetime->cells[cell];
@@ -96,9 +92,11 @@ static void lay_out_sheets(efil_subproblem *subproblem) {
 }
 
 static efil_status make_room(efil_subproblem *subproblem, efil_job *job) {
-    if (subproblem->gates && subproblem->gate_count <= subproblem->capacity) return EFIL_OK;
+    if (subproblem->gates && subproblem->values && subproblem->gate_count <= subproblem->capacity)
+        return EFIL_OK;
     efil_release(job, subproblem->gates);
     efil_release(job, subproblem->values);
+    subproblem->capacity = 0;
     subproblem->gates = efil_alloc(job, subproblem->gate_count, sizeof *subproblem->gates);
     subproblem->values = efil_alloc(job, subproblem->gate_count + 2, 1);
     if (!subproblem->gates || !subproblem->values) return efil_failure(job);

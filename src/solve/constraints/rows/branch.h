@@ -22,8 +22,7 @@ typedef struct efil_branching {
     size_t count;
     /* The children that survive, in their parents' order, the live one first unless `live_last`: those that
      * have open variables left in the level, and those that have none. `open` may overlap `states`. Each
-     * needs room for one more.
-     */
+     * needs room for one more. */
     uint64_t *open, *decided;
     size_t open_count, decided_count;
 } efil_branching;

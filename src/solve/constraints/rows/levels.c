@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/minmax.h"
+#include "solve/constraints/rows/trail.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -11,7 +12,7 @@
 enum { LOOK_AHEAD_ROWS = 2 };
 /* Longer levels meet in the table of states less often, and ask it less often. */
 enum { LEVEL_VARIABLES = 12 };
-_Static_assert(LEVEL_VARIABLES <= 16, "a level's values fit a node");
+_Static_assert((int)LEVEL_VARIABLES <= EFIL_MOST_NODE_VALUES, "a level's values fit a node");
 /* Cones take a few milliseconds to make, and gain nothing on one generation. */
 enum { FEWEST_VARIABLES_FOR_CONES = 48 };
 /* Levels and populations are kept in 16 bits. */

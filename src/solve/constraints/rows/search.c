@@ -129,7 +129,7 @@ static efil_status hand_over(efil_row_search *rows, const efil_trail_node *last,
         for (int i = node->length; i--;) *--value = node->values >> i & 1;
     /* Many answers end alike. */
     if (trail->allowance > 0) efil_trail_reopen(trail, last);
-    return rows->wanted.take(rows->wanted.context, rows->values, count, job);
+    return rows->wanted.take(rows->wanted.context, rows->values, count);
 }
 
 /* A ship with a thin frontier is nearest to its end. Once memory runs short the newest go first, which keeps
@@ -360,7 +360,7 @@ static efil_status restore_trail(efil_trail *trail, efil_snapshot *snapshot) {
     EFIL_TRY(efil_snapshot_get(snapshot, trail->nodes, count * trail->node_words * sizeof(uint64_t)));
     for (size_t i = 1; i < count; i++) {
         const efil_trail_node *node = efil_trail_at(trail, i);
-        if (node->parent >= i || node->length > 16) return efil_snapshot_refuse(snapshot);
+        if (node->parent >= i || node->length > EFIL_MOST_NODE_VALUES) return efil_snapshot_refuse(snapshot);
         entries += node->entered != 0;
     }
     trail->entries = entries;

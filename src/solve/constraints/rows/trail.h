@@ -7,7 +7,7 @@
 
 #include "base/job.h"
 
-enum { EFIL_NODE_BITS = 29 };
+enum { EFIL_NODE_BITS = 29, EFIL_MOST_NODE_VALUES = 16 };
 
 typedef struct efil_trail_node {
     uint32_t parent;       /* node 0 is the root */
