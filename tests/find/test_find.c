@@ -2,6 +2,7 @@
 #include "find/request.h"
 #include "solve/constraints/answers.h"
 #include "solve/constraints/symmetry.h"
+#include "support/clock.h"
 #include "support/faults.h"
 #include "support/folder.h"
 #include "support/support.h"
@@ -128,17 +129,13 @@ typedef struct counter {
     tally sum;
 } counter;
 
-static efil_status count_values(void *context, const uint8_t *values, size_t count, efil_job *job) {
+static efil_status count_answer(void *context, const uint8_t *values, size_t count, efil_job *job,
+                                bool *enough) {
     (void)job;
     counter *into = context;
     note_answer(&into->sum, efil_system_population(into->system, values, count));
-    return EFIL_OK;
-}
-
-static efil_status count_answer(void *context, const uint8_t *values, size_t count, efil_job *job,
-                                bool *enough) {
     *enough = false;
-    return count_values(context, values, count, job);
+    return EFIL_OK;
 }
 
 /* Takes the aim and the two switches for tests from `inquiry`. */
@@ -224,8 +221,7 @@ static void small_boxes_equal_brute_force(void **state) {
         {.width = 3, .height = 4, .period = 1, .move_x = -1, .rule = "B2/S"},
         {.width = 4, .height = 3, .period = 1, .move_y = 1, .rule = "B2/S"},
         {.width = 4, .height = 3, .period = 2, .rule = "B34/S34"}};
-    for (size_t i = 0; i < COUNT(KNOWN); i++)
-        assert_true(equals_brute_force(KNOWN[i], EFIL_SIMD_AUTO));
+    for (size_t i = 0; i < COUNT(KNOWN); i++) assert_true(equals_brute_force(KNOWN[i], EFIL_SIMD_AUTO));
 }
 
 /* OEIS A136278, which counts the empty one too. */
@@ -470,6 +466,60 @@ static void a_search_survives_failed_allocations(void **state) {
     assert_survives_faults(attempt_search, &(efil_find_options){.goal = EFIL_FIND_SMALLEST});
 }
 
+typedef struct stopped_search {
+    efil_find_options options;
+    tally whole;
+    char file[1 << 16];
+    size_t size;
+} stopped_search;
+
+static efil_status find_from_checkpoint(const efil_find_options *options, double seconds, tally *sum,
+                                        bool *in_hand, efil_error *error) {
+    efil_budget budget = {.threads = 1, .seconds = seconds};
+    *sum = (tally){0};
+    EFIL_TRY(efil_checkpoint_open("saved", &budget.checkpoint, error));
+    efil_status status = efil_find(options, count_board, sum, &budget, error);
+    *in_hand = efil_checkpoint_has_work_in_hand(budget.checkpoint);
+    efil_status closed = efil_checkpoint_close(budget.checkpoint, status == EFIL_OK ? error : NULL);
+    return status == EFIL_OK ? closed : status;
+}
+
+/* A run that fails must leave the checkpoint as it was, or one from which the next finds everything. */
+static efil_status attempt_to_resume(void *context, efil_error *failure) {
+    const stopped_search *search = context;
+    tally sum;
+    write_file("saved", search->file, search->size);
+    efil_status status = find_from_checkpoint(&search->options, 0, &sum, &(bool){false}, failure);
+    size_t size;
+    const char *left = read_file("saved", &size);
+    if (status != EFIL_OK && size == search->size && !memcmp(left, search->file, size)) return status;
+    if (status != EFIL_OK) assert_ok(find_from_checkpoint(&search->options, 0, &sum, &(bool){false}, &error));
+    assert_memory_equal(&sum, &search->whole, sizeof sum);
+    return status;
+}
+
+static void restoring_a_width_survives_failed_allocations(void **state) {
+    (void)state;
+    static stopped_search search;
+    for (efil_find_goal goal = EFIL_FIND_SMALLEST; goal <= EFIL_FIND_ALL; goal++) {
+        search.options = (efil_find_options){.width = 3, .max_population = 5, .goal = goal};
+        search.whole = found(search.options, goal);
+        tally sum = {0};
+        bool in_hand = false;
+        /* It is stopped as soon as it has saved an answer, and some work beside it. */
+        use_counting_clock();
+        for (int readings = 1; !sum.count || !in_hand; readings += 1 + readings / 8) {
+            (void)remove("saved");
+            assert_int_equal(find_from_checkpoint(&search.options, readings, &sum, &in_hand, NULL),
+                             EFIL_OUT_OF_TIME);
+        }
+        use_real_clock(NULL);
+        const char *file = read_file("saved", &search.size);
+        memcpy(search.file, file, search.size);
+        assert_survives_faults(attempt_to_resume, &search);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(small_boxes_equal_brute_force),
@@ -484,6 +534,7 @@ int main(void) {
         cmocka_unit_test(a_full_table_is_forgotten),
         cmocka_unit_test(partial_patterns_are_completed),
         in_new_folder(a_search_survives_failed_allocations),
+        in_new_folder(restoring_a_width_survives_failed_allocations),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,6 @@
 #include "backward/ancestors/descent.h"
 
 #include "backward/ancestors/answer.h"
-#include "backward/ancestors/counting.h"
 #include "backward/ancestors/margin.h"
 #include "base/minmax.h"
 #include "board/topology.h"
@@ -34,6 +33,8 @@ enum { FIRST_RETREAT = 2, RETREATS = 3 };
 /* The last run should first stick after this share of the time that is left, and use the rest on retreats. It
  * is not worth starting unless it is this much broader. */
 static const double LAST_RUN_SHARE = 0.3, LEAST_RESTART_GROWTH = 1.5;
+/* The prover's work for each unit of the beam's. More finds proofs sooner, and ancestors later. */
+static const double SHARE_IF_BETTER = 4, SHARE_IF_USEFUL = 0.5, SHARE_IF_USELESS = 0.03;
 /* Stepwise annealing gets so much work for each unit of the beam's. It starts a few steps before the one at
  * which the beam stuck, where the past is still sparse, and aims at so many beyond it. */
 static const double STEPWISE_SHARE = 3;
@@ -104,14 +105,14 @@ static double work_to_draft(const descending *task, int steps) {
     return efil_rect_area(efil_rect_grown(task->frame, grows ? 2 * steps : 0)) * steps * TURNS_TO_DRAFT_GATE;
 }
 
-/* The prover's work for each unit of the beam's. It is the better at two steps and on a tiny problem, and all
- * but useless past five steps, or three where there is stepwise annealing, unless a margin hems the beam in.
- */
+/* It is the better at two steps and on a tiny problem, and all but useless past five steps, or three where
+ * there is stepwise annealing, unless a margin hems the beam in. */
 static double prover_share(const descending *task) {
     int steps = prover_steps(task),
         useful = efil_stepwise_suits(task->asked->board) ? FEW_STEPS - 1 : FEW_STEPS + 1;
-    if (steps <= 2 || work_to_draft(task, steps) <= FEW_GATES * TURNS_TO_DRAFT_GATE) return 4;
-    return steps <= useful || keeps_margin(task->asked->board, &task->asked->options) ? 0.5 : 0.03;
+    if (steps <= 2 || work_to_draft(task, steps) <= FEW_GATES * TURNS_TO_DRAFT_GATE) return SHARE_IF_BETTER;
+    return steps <= useful || keeps_margin(task->asked->board, &task->asked->options) ? SHARE_IF_USEFUL
+                                                                                      : SHARE_IF_USELESS;
 }
 
 static efil_status take_proved_ancestor(descending *task) {
@@ -120,19 +121,14 @@ static efil_status take_proved_ancestor(descending *task) {
     efil_repair_prune(spacetime, &task->prover_job);
     EFIL_TRY(efil_answer_of_spacetime(task->asked->board, spacetime, 0, task->job, &board));
     keep_deeper(task, board, spacetime->steps, task->search.question.margin);
-    const efil_front *front = &task->beam.front;
-    if (is_done(task) ||
-        !efil_rect_holds(efil_rect_moved(front->open, front->area.left, front->area.top), board->frame))
-        return EFIL_OK;
+    if (is_done(task) || !efil_rect_holds(efil_front_room(&task->beam.front), board->frame)) return EFIL_OK;
     return efil_rewind_resume(&task->beam, &board->cells, board->frame, spacetime->steps);
 }
 
 static efil_status advance_prover(descending *task, int steps) {
     const efil_descent *asked = task->asked;
     efil_prover *prover = &task->prover;
-    efil_question question = {asked->board, steps, 0, asked->options.seed, &efil_counting_sweep};
-    if (asked->board->topology.surface == EFIL_PLANE)
-        question.margin = asked->options.has_margin ? asked->options.margin : EFIL_ANY_MARGIN;
+    efil_question question = efil_question_of(asked->board, steps, &asked->options);
     if (prover->question.steps != steps)
         efil_prover_start(prover, &task->search, question, &task->prover_job, &task->patch);
     double work_before = prover->work;
@@ -221,18 +217,25 @@ static double restart_growth(const descending *task) {
     return affordable < RESTART_GROWTH / 2 * RESTART_GROWTH ? affordable : RESTART_GROWTH;
 }
 
-static void retreat(descending *task, int stuck) {
+/* Without a prover, the search of a board that has no ancestor would never end. */
+static efil_status start_next_run(descending *task, double growth) {
+    if (task->run_breadth == MOST_BREADTH && efil_job_status(&task->prover_job) == EFIL_OUT_OF_MEMORY)
+        return efil_job_adopt(&task->prover_job);
+    start_run(task, task->run_breadth * fmax(growth, 1));
+    return EFIL_OK;
+}
+
+static efil_status retreat(descending *task, int stuck) {
     efil_rewind *beam = &task->beam;
     if (task->run_seconds == 0) task->run_seconds = efil_now() - task->run_start;
     double growth = restart_growth(task);
     int back = efil_min(FIRST_RETREAT + task->retreats++, EFIL_REWIND_MEMORY - 1), depth = stuck - 1 - back;
     if (depth <= 0 && task->retreats <= RETREATS) depth = 1;
-    if (depth >= stuck || (task->retreats > RETREATS && growth > LEAST_RESTART_GROWTH) || depth <= 0) {
-        start_run(task, task->run_breadth * fmax(growth, 1));
-        return;
-    }
+    if (depth >= stuck || (task->retreats > RETREATS && growth > LEAST_RESTART_GROWTH) || depth <= 0)
+        return start_next_run(task, growth);
     beam->breadth = fmin(beam->breadth * RETREAT_GROWTH, task->run_breadth * MOST_RETREAT_GROWTH);
     efil_rewind_retreat(beam, depth);
+    return EFIL_OK;
 }
 
 static efil_status show_beams_guess(const descending *task) {
@@ -265,8 +268,9 @@ static efil_status step_beam(descending *task) {
         EFIL_TRY(show_beams_guess(task));
         int stuck = front->depth;
         EFIL_TRY(give_stepwise_its_turn(task, stuck));
-        retreat(task, stuck);
-        return is_done(task) ? EFIL_OK : give_prover_its_turn(task);
+        if (is_done(task)) return EFIL_OK;
+        EFIL_TRY(retreat(task, stuck));
+        return give_prover_its_turn(task);
     }
     if (front->depth > task->run_depth) {
         task->run_depth = front->depth;

@@ -79,33 +79,27 @@ static efil_status use_sweep(listing *list, bool *done) {
     return efil_job_status(job);
 }
 
-typedef struct sieve {
-    const listing *list;
-    uint64_t wanted;
-} sieve;
-
 static bool pass_on_others(void *context, const efil_board *parent) {
-    sieve *own = context;
+    listing *list = context;
     uint64_t misses;
-    if (efil_misses_of(own->list->question.board, 0, parent, own->list->job, &misses) != EFIL_OK)
-        return false;
-    if (misses) own->wanted = own->list->take(own->list->context, parent) ? own->wanted - 1 : 0;
-    return own->wanted > 0;
+    if (efil_misses_of(list->question.board, 0, parent, list->job, &misses) != EFIL_OK) return false;
+    if (misses) list->draws = list->take(list->context, parent) ? list->draws - 1 : 0;
+    return list->draws > 0;
 }
 
-/* Draws among all parents, and throws the board itself back. That is at most every other draw. */
-static efil_status draw_others_by_sweep(listing list, bool *done) {
-    efil_constrained other = {.board = list.question.board, .generations = 1, .options = *list.options};
+/* Draws among all parents, and throws the board itself back. That is at most every other draw. Unless it is
+ * `done`, the list is left with the draws that are still owed. */
+static efil_status draw_others_by_sweep(listing *list, bool *done) {
+    efil_constrained other = {.board = list->question.board, .generations = 1, .options = *list->options};
     other.options.has_margin = true;
-    other.options.margin = list.question.margin;
-    EFIL_TRY(efil_solve_constrained(&other, list.job));
+    other.options.margin = list->question.margin;
+    EFIL_TRY(efil_solve_constrained(&other, list->job));
     efil_board_free(other.found.board);
-    sieve own = {&list, list.draws};
-    listing all = list;
+    listing all = *list;
     all.take = pass_on_others;
-    all.context = &own;
-    for (*done = true; *done && own.wanted; all.question.seed = efil_mix(all.question.seed + 1)) {
-        all.draws = efil_max(own.wanted, own.wanted + SPARE_DRAWS);
+    all.context = list;
+    for (*done = true; *done && list->draws; all.question.seed = efil_mix(all.question.seed + 1)) {
+        all.draws = efil_max(list->draws, list->draws + SPARE_DRAWS);
         EFIL_TRY(use_sweep(&all, done));
     }
     return EFIL_OK;
@@ -258,7 +252,7 @@ static efil_status run_listing(listing list, const efil_board *board, uint64_t g
     if (generations == 1 && !efil_is_constrained(&chosen)) EFIL_TRY(use_sweep(&list, &done));
     if (generations == 1 && list.drawing && chosen.different && !chosen.symmetry &&
         board->topology.surface != EFIL_PATCH && !efil_board_has_unspecified(board))
-        EFIL_TRY(draw_others_by_sweep(list, &done));
+        EFIL_TRY(draw_others_by_sweep(&list, &done));
     if (done) return EFIL_OK;
     efil_status status = list.drawing ? draw_from_list(&list) : use_solver(&list, check_and_hand_over);
     efil_bytes_free(&list.kept, &job);

@@ -1,7 +1,7 @@
 /* The nearest miss is the best of what several searches find, each in a share of the time that is left: the
- * exact search and its guesses; a beam that keeps its faults, or beliefs that doubt the board; exact pasts of
- * a part of the board; and small changes to the best of those. A fault in an early generation spreads, so
- * each is judged by stepping it forwards. */
+ * exact search and its guesses; a beam that keeps its faults, or beliefs that take the board as noisy; exact
+ * pasts of a part of the board; and small changes to the best of those. A fault in an early generation
+ * spreads, so each is judged by stepping it forwards. */
 #include "backward/ancestors/answer.h"
 #include "backward/ancestors/counting.h"
 #include "backward/ancestors/descent.h"
@@ -13,6 +13,8 @@
 
 /* Beyond so many steps one fault spoils most of a board, and small changes are no use. */
 enum { SHALLOW = 8 };
+/* On the plane, beyond the generations. More leaves more room, and is slower. */
+enum { EXTRA_MARGIN = 2 };
 /* In cells. A larger picture nearly always has some part with no past. */
 enum { LARGE_PICTURE = 64 * 64 };
 /* A picture is crowded if the obvious guesses miss one cell in so many. */
@@ -26,10 +28,10 @@ static const double FAULT_PRICE = 2.75, LAST_FAULT_PRICE = 25;
 static const double FIRST_BREADTH = 0.02, MOST_BREADTH = 1e3, GROWTH = 8, LEAST_GROWTH = 1.5;
 /* A quick draft times the machine, and the next takes most of what is left. Unfinished, it would be wasted.
  */
-static const double SHARE_FOR_DOUBTING = 0.5, SHARE_FOR_DOUBTING_ALONE = 0.97, FIRST_PACE = 12,
-                    SLOWEST_PACE = 1e4, PACE_CAUTION = 0.9;
+static const double SHARE_FOR_NOISY = 0.5, SHARE_FOR_NOISY_ALONE = 0.97, FIRST_PACE = 12, SLOWEST_PACE = 1e4,
+                    PACE_CAUTION = 0.9;
 
-typedef struct approach {
+typedef struct nearest_search {
     const efil_board *board;
     int generations;
     efil_back_options options;
@@ -37,19 +39,20 @@ typedef struct approach {
     efil_ancestor best;
     uint64_t unavoidable; /* misses */
     bool hopeless;        /* there is no ancestor, or nothing like one */
-} approach;
+} nearest_search;
 
-static bool goes_on(approach *task) {
+static bool goes_on(nearest_search *task) {
     return task->best.misses > task->unavoidable && efil_check(task->job) == EFIL_OK;
 }
 
-static int64_t margin_of(const approach *task) {
+static int64_t margin_of(const nearest_search *task) {
     if (task->board->topology.surface != EFIL_PLANE) return 0;
-    return task->options.has_margin ? task->options.margin : task->generations + 2;
+    return task->options.has_margin ? task->options.margin : task->generations + EXTRA_MARGIN;
 }
 
 /* Takes the board over. */
-static efil_status offer(approach *task, efil_board *board) {
+static efil_status offer(void *context, efil_board *board) {
+    nearest_search *task = context;
     uint64_t misses = UINT64_MAX;
     efil_status status = efil_misses_of(task->board, (uint64_t)task->generations, board, task->job, &misses);
     bool nearer = status == EFIL_OK && misses < task->best.misses;
@@ -58,22 +61,19 @@ static efil_status offer(approach *task, efil_board *board) {
     return status;
 }
 
-static efil_status take_guess(void *task, efil_board *guess) { return offer(task, guess); }
-
-static efil_status offer_guess(approach *task, const efil_spacetime *guess) {
+static efil_status offer_guess(nearest_search *task, const efil_spacetime *guess) {
     efil_board *board;
     EFIL_TRY(efil_answer_of_spacetime(task->board, guess, EFIL_NOT_COUNTED, task->job, &board));
     return offer(task, board);
 }
 
 /* The empty board, and the target itself. */
-static efil_status offer_the_obvious(approach *task) {
+static efil_status offer_the_obvious(nearest_search *task) {
     efil_rect frame;
     efil_bitmap cells;
     EFIL_TRY(efil_board_extent(task->board, task->job, &frame));
     if (task->board->topology.surface == EFIL_PATCH) frame = efil_rect_grown(frame, task->generations);
-    if (efil_rect_area(frame) > EFIL_MAX_PROBLEM_CELLS)
-        return efil_fail(task->job, EFIL_OUT_OF_REACH, "a parent would pass the limit of 2^28 cells");
+    EFIL_TRY(efil_problem_check_size(efil_rect_area(frame), task->job));
     EFIL_TRY(efil_bitmap_new(&cells, frame.width, frame.height, task->job));
     efil_status status = EFIL_OK;
     for (int itself = 0; itself < 2 && status == EFIL_OK; itself++) {
@@ -88,17 +88,17 @@ static efil_status offer_the_obvious(approach *task) {
 }
 
 /* A search that fails leaves the others to go on. */
-static void begin_share(efil_job *branch, const approach *task, double share) {
+static void begin_share(efil_job *branch, const nearest_search *task, double share) {
     efil_job_branch(branch, task->job, 0, fmax(share * efil_seconds_left(task->job), 1e-9), 0, NULL);
 }
 
-static efil_status offer_if_deep_enough(approach *task, efil_ancestor *found) {
+static efil_status offer_if_deep_enough(nearest_search *task, efil_ancestor *found) {
     if (found->generations == (uint64_t)task->generations) return offer(task, found->board);
     efil_board_free(found->board);
     return EFIL_OK;
 }
 
-static efil_status search_whole(approach *task, efil_job *branch) {
+static efil_status search_whole(nearest_search *task, efil_job *branch) {
     efil_search search;
     efil_question question = {task->board, task->generations, margin_of(task), task->options.seed,
                               &efil_counting_sweep};
@@ -115,16 +115,15 @@ static efil_status search_whole(approach *task, efil_job *branch) {
     return status;
 }
 
-static efil_status try_exact(approach *task, efil_rect frame, bool has_beam) {
+static efil_status try_exact(nearest_search *task, efil_rect frame, bool has_beam) {
     efil_job branch;
     begin_share(&branch, task,
                 task->board->topology.surface == EFIL_PLANE &&
                         (task->generations > SHALLOW || efil_rect_area(frame) > LARGE_PICTURE)
                     ? SHARE_FOR_EXACT_IF_UNLIKELY
                     : SHARE_FOR_EXACT);
-    efil_descent descent = {
-        task->board,    task->generations, task->options, .stops_if_hopeless = true, .on_guess = take_guess,
-        .context = task};
+    efil_descent descent = {task->board,       task->generations, task->options, .stops_if_hopeless = true,
+                            .on_guess = offer, .context = task};
     efil_status status = has_beam ? efil_descend(&descent, &branch) : search_whole(task, &branch);
     task->unavoidable = status == EFIL_NO;
     task->hopeless = status == EFIL_NO || (has_beam && status == EFIL_OUT_OF_REACH);
@@ -138,7 +137,7 @@ static int price_of_fault(int depth, int generations) {
                  (depth == generations ? LAST_FAULT_PRICE : fmin(FAULT_PRICE * depth, LAST_FAULT_PRICE)));
 }
 
-static efil_status run_lenient_beam(approach *task, efil_rewind *beam) {
+static efil_status run_lenient_beam(nearest_search *task, efil_rewind *beam) {
     efil_rewind_retreat(beam, 0);
     for (int depth = 1; depth <= task->generations; depth++) {
         efil_rewind_allow_faults(beam, price_of_fault(depth, task->generations));
@@ -149,7 +148,7 @@ static efil_status run_lenient_beam(approach *task, efil_rewind *beam) {
     return offer(task, board);
 }
 
-static efil_status try_lenient_beam(approach *task, efil_rect frame) {
+static efil_status try_lenient_beam(nearest_search *task, efil_rect frame) {
     efil_job branch;
     efil_rewind beam;
     begin_share(&branch, task, SHARE_FOR_BEAM);
@@ -169,10 +168,10 @@ static efil_status try_lenient_beam(approach *task, efil_rect frame) {
     return efil_job_status(task->job);
 }
 
-/* ---- Beliefs that doubt the board ---- */
+/* ---- Beliefs that take the board as noisy ---- */
 
 /* A draft that runs out of time is offered too. */
-static efil_status draft_near(approach *task, int pace, efil_job *branch) {
+static efil_status draft_near(nearest_search *task, int pace, efil_job *branch) {
     efil_search search;
     efil_question question = {task->board, task->generations, margin_of(task),
                               task->options.seed + (uint64_t)pace, NULL};
@@ -185,7 +184,7 @@ static efil_status draft_near(approach *task, int pace, efil_job *branch) {
     return status;
 }
 
-static efil_status try_doubting(approach *task, double share) {
+static efil_status try_noisy_drafts(nearest_search *task, double share) {
     efil_job branch;
     begin_share(&branch, task, share);
     for (double pace = FIRST_PACE; goes_on(task);) {
@@ -218,7 +217,7 @@ static int64_t next_cut(const efil_bitmap *cells, bool by_columns, int64_t cut, 
 }
 
 /* Takes back ever more of the board, from one end, with the rest left dead. `part` starts as a dense copy. */
-static efil_status try_parts_of(approach *task, const efil_bitmap *whole, efil_board *part) {
+static efil_status try_parts_of(nearest_search *task, const efil_bitmap *whole, efil_board *part) {
     enum { FIRST_CELLS = 24 };
     bool by_columns = whole->width >= whole->height;
     int64_t length = by_columns ? whole->width : whole->height;
@@ -238,7 +237,7 @@ static efil_status try_parts_of(approach *task, const efil_bitmap *whole, efil_b
     return EFIL_OK;
 }
 
-static efil_status try_parts(approach *task) {
+static efil_status try_parts(nearest_search *task) {
     efil_bitmap whole = {0};
     efil_board *part = efil_board_clone(task->board, task->job);
     efil_status status = part ? efil_board_make_dense(part, task->job) : efil_failure(task->job);
@@ -251,19 +250,13 @@ static efil_status try_parts(approach *task) {
 
 /* ---- Small changes ---- */
 
-static efil_status improve(approach *task, efil_search *search) {
+static efil_status improve(nearest_search *task, efil_search *search) {
     efil_spacetime *spacetime = &search->spacetime;
-    efil_rect frame = spacetime->ancestor, area = spacetime->area;
+    efil_rect frame = spacetime->ancestor;
     efil_bitmap cells;
     EFIL_TRY(efil_bitmap_new(&cells, frame.width, frame.height, search->job));
     efil_board_paint(task->best.board, frame.left, frame.top, &cells);
-    for (int64_t y = 0; y < frame.height; y++)
-        for (int64_t x = 0; x < frame.width; x++) {
-            int32_t cell = *efil_spacetime_place(spacetime, (efil_spot){spacetime->steps - 1,
-                                                                        (int32_t)(x + frame.left - area.left),
-                                                                        (int32_t)(y + frame.top - area.top)});
-            if (cell != EFIL_DEAD_CELL) spacetime->cells[cell] = efil_bitmap_get(&cells, x, y);
-        }
+    efil_spacetime_import(spacetime, &cells);
     efil_bitmap_free(&cells, search->job);
     efil_status status = efil_repair_take_aim(&search->repair, EFIL_FEWEST_MISSES);
     while (status == EFIL_OK && efil_repair_spots(&search->repair) > task->unavoidable)
@@ -272,17 +265,20 @@ static efil_status improve(approach *task, efil_search *search) {
     return offer_guess(task, spacetime);
 }
 
-static efil_status try_small_changes(approach *task) {
+/* No search comes after this one, so with nothing to show, a lack of memory here is the reason. */
+static efil_status try_small_changes(nearest_search *task, uint64_t obvious) {
     efil_job branch;
+    efil_error error;
     efil_search search;
-    begin_share(&branch, task, 1);
+    efil_job_branch(&branch, task->job, 0, 0, 0, &error);
     efil_question question = {task->board, task->generations, margin_of(task), task->options.seed, NULL};
     if (efil_search_open(&search, question, &branch) == EFIL_OK) improve(task, &search);
     efil_search_close(&search);
-    return efil_job_status(task->job);
+    bool to_blame = task->best.misses == obvious && efil_job_status(&branch) == EFIL_OUT_OF_MEMORY;
+    return to_blame ? efil_job_adopt(&branch) : efil_job_status(task->job);
 }
 
-static efil_status try_everything(approach *task) {
+static efil_status try_everything(nearest_search *task) {
     efil_rect frame;
     EFIL_TRY(efil_board_extent(task->board, task->job, &frame));
     EFIL_TRY(offer_the_obvious(task));
@@ -290,22 +286,22 @@ static efil_status try_everything(approach *task) {
     uint64_t obvious = task->best.misses;
     if (goes_on(task)) EFIL_TRY(try_exact(task, frame, has_beam));
     bool on_plane = task->board->topology.surface == EFIL_PLANE;
-    bool doubts = task->hopeless && task->generations > 1 && task->generations <= SHALLOW;
+    bool noisy = task->hopeless && task->generations > 1 && task->generations <= SHALLOW;
     /* In a large, crowded picture the beam does far worse, and there is no time for both. */
-    bool only_doubts = doubts && efil_rect_area(frame) > LARGE_PICTURE &&
-                       (double)obvious * CELLS_FOR_MISS > efil_rect_area(frame);
-    if (goes_on(task) && has_beam && !only_doubts && (task->generations <= SHALLOW || !on_plane))
+    bool only_noisy = noisy && efil_rect_area(frame) > LARGE_PICTURE &&
+                      (double)obvious * CELLS_FOR_MISS > efil_rect_area(frame);
+    if (goes_on(task) && has_beam && !only_noisy && (task->generations <= SHALLOW || !on_plane))
         EFIL_TRY(try_lenient_beam(task, frame));
-    if (goes_on(task) && doubts)
-        EFIL_TRY(try_doubting(task, only_doubts ? SHARE_FOR_DOUBTING_ALONE : SHARE_FOR_DOUBTING));
+    if (goes_on(task) && noisy)
+        EFIL_TRY(try_noisy_drafts(task, only_noisy ? SHARE_FOR_NOISY_ALONE : SHARE_FOR_NOISY));
     if (goes_on(task) && has_beam && task->generations > SHALLOW && task->best.misses == obvious)
         EFIL_TRY(try_parts(task));
-    return goes_on(task) ? try_small_changes(task) : efil_job_status(task->job);
+    return goes_on(task) ? try_small_changes(task, obvious) : efil_job_status(task->job);
 }
 
 efil_status efil_find_nearest(const efil_board *board, int generations, const efil_back_options *options,
                               efil_job *job, efil_ancestor *found) {
-    approach task = {board, generations, *options, job, .best = {.misses = UINT64_MAX}};
+    nearest_search task = {board, generations, *options, job, .best = {.misses = UINT64_MAX}};
     efil_status status = try_everything(&task);
     if (task.best.board && (status == EFIL_OK || status == EFIL_OUT_OF_TIME)) {
         *found = task.best;
@@ -317,7 +313,7 @@ efil_status efil_find_nearest(const efil_board *board, int generations, const ef
 
 efil_status efil_misses_without_search(const efil_board *board, int generations, efil_job *job,
                                        uint64_t *misses) {
-    approach task = {board, generations, .job = job, .best = {.misses = UINT64_MAX}};
+    nearest_search task = {board, generations, .job = job, .best = {.misses = UINT64_MAX}};
     efil_status status = offer_the_obvious(&task);
     efil_board_free(task.best.board);
     *misses = task.best.misses;
