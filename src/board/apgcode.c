@@ -5,9 +5,8 @@
 
 #include "board/rule.h"
 
+#include <efil/edit.h>
 #include <string.h>
-
-enum { MIRROR_X = 1, MIRROR_Y = 2, TRANSPOSE = 4, SYMMETRIES = 8 };
 
 /* A byte for each column of each strip. */
 typedef struct strips {
@@ -17,8 +16,8 @@ typedef struct strips {
 
 static efil_status cut_strips(const efil_bitmap *cells, efil_rect box, unsigned symmetry, efil_job *job,
                               strips *cut) {
-    cut->width = (size_t)(symmetry & TRANSPOSE ? box.height : box.width);
-    cut->count = (size_t)((symmetry & TRANSPOSE ? box.width : box.height) - 1) / EFIL_APGCODE_STRIP + 1;
+    cut->width = (size_t)(symmetry & EFIL_TRANSPOSE ? box.height : box.width);
+    cut->count = (size_t)((symmetry & EFIL_TRANSPOSE ? box.width : box.height) - 1) / EFIL_APGCODE_STRIP + 1;
     cut->columns = efil_alloc(job, cut->count, cut->width);
     if (!cut->columns) return efil_failure(job);
     for (int64_t row = 0; row < box.height; row++) {
@@ -26,9 +25,9 @@ static efil_status cut_strips(const efil_bitmap *cells, efil_rect box, unsigned 
             uint64_t word = efil_bitmap_word_at(cells, box.left + start, box.top + row);
             for (; word; word &= word - 1) {
                 int64_t column = start + __builtin_ctzll(word);
-                size_t x = (size_t)(symmetry & MIRROR_X ? box.width - 1 - column : column);
-                size_t y = (size_t)(symmetry & MIRROR_Y ? box.height - 1 - row : row);
-                size_t across = symmetry & TRANSPOSE ? y : x, down = symmetry & TRANSPOSE ? x : y;
+                size_t x = (size_t)(symmetry & EFIL_FLIP_X ? box.width - 1 - column : column);
+                size_t y = (size_t)(symmetry & EFIL_FLIP_Y ? box.height - 1 - row : row);
+                size_t across = symmetry & EFIL_TRANSPOSE ? y : x, down = symmetry & EFIL_TRANSPOSE ? x : y;
                 cut->columns[down / EFIL_APGCODE_STRIP * cut->width + across] |=
                     (uint8_t)(1U << down % EFIL_APGCODE_STRIP);
             }
@@ -81,8 +80,8 @@ efil_status efil_apgcode_improve(const efil_bitmap *cells, const efil_rule *rule
     }
     efil_bytes code = {0};
     efil_status status = EFIL_OK;
-    for (unsigned symmetry = 0; symmetry < SYMMETRIES && status == EFIL_OK; symmetry++) {
-        if (!rule->totalistic && !efil_rule_has_symmetry(rule, symmetry)) continue;
+    for (unsigned symmetry = 0; symmetry < EFIL_SQUARE_SYMMETRIES && status == EFIL_OK; symmetry++) {
+        if (!efil_rule_has_symmetry(rule, symmetry)) continue;
         strips cut;
         status = cut_strips(cells, box, symmetry, job, &cut);
         if (status == EFIL_OK) status = write_strips(&cut, job, &code);

@@ -28,7 +28,8 @@ static bool collect_block(void *context, int64_t x, int64_t y, const uint64_t ro
         islands->left += x & 63;
         islands->top += y & 63;
     }
-    if (EFIL_RESERVE(islands->blocks, islands->capacity, islands->count + 1, into->job) != EFIL_OK)
+    if (efil_check(into->job) != EFIL_OK ||
+        EFIL_RESERVE(islands->blocks, islands->capacity, islands->count + 1, into->job) != EFIL_OK)
         return false;
     efil_island_block *block = &islands->blocks[islands->count++];
     block->x = x >> 6;

@@ -86,7 +86,7 @@ static efil_rule isotropic_rule(const conditions *read) {
     for (unsigned centre = 0; centre < 2; centre++)
         for (int count = 0; count < COUNTS; count++)
             for (unsigned rest = read->letters[centre][count]; rest; rest &= rest - 1)
-                for (unsigned symmetry = 0; symmetry < 8; symmetry++)
+                for (unsigned symmetry = 0; symmetry < EFIL_SQUARE_SYMMETRIES; symmetry++)
                     set_entry(table, efil_neighbourhood_transform(
                                          efil_hensel_member(count, __builtin_ctz(rest)), symmetry) |
                                          centre * EFIL_CENTRE);

@@ -130,5 +130,6 @@ efil_status efil_setting_apply(const efil_setting *setting, bool positioned, uin
         return efil_fail_at(job, line, "a side of the grid is past the limit of 2^40");
     if (topology.surface == EFIL_SPHERE && topology.width != topology.height)
         return efil_fail_at(job, line, "a sphere must be square");
-    return EFIL_OK;
+    /* A suffix's shift was for the suffix's size. */
+    return efil_topology_fit(&board->topology, topology.width, topology.height, job);
 }

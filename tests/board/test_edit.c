@@ -541,6 +541,24 @@ static void a_failed_allocation_changes_nothing(void **unused) {
         }
 }
 
+static void a_thin_frame_costs_nothing_for_its_length(void **state) {
+    (void)state;
+    const int64_t length = (int64_t)1 << 60;
+    const efil_rect frames[] = {{0, 0, 1, 1 << 22}, {0, 0, 0, length}, {0, 0, length, 0}};
+    for (size_t i = 0; i < sizeof frames / sizeof *frames; i++) {
+        const efil_budget budget = {.memory = 1 << 20};
+        efil_board *board;
+        efil_box box = efil_box_of(frames[i]);
+        assert_ok(efil_board_new(3, 3, &(efil_overrides){.surface = EFIL_PLANE}, NULL, &board, &error));
+        uint64_t empty = hash_of(board);
+        assert_ok(efil_board_crop(board, &box, &budget, &error));
+        assert_non_null(board->tree);
+        assert_ok(efil_board_transform(board, EFIL_TRANSPOSE, &budget, &error));
+        assert_int_equal(hash_of(board), empty);
+        efil_board_free(board);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rectangles_come_out_and_go_in),
@@ -552,6 +570,7 @@ int main(void) {
         cmocka_unit_test(equality_and_hashes_ignore_the_form),
         cmocka_unit_test(huge_patterns_cost_their_distinct_squares),
         cmocka_unit_test(many_edits_leave_a_small_tree),
+        cmocka_unit_test(a_thin_frame_costs_nothing_for_its_length),
         cmocka_unit_test(settings_change),
         cmocka_unit_test(a_refused_edit_changes_nothing),
         cmocka_unit_test(snapshots_keep_everything_and_refuse_damage),

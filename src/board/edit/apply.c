@@ -21,8 +21,12 @@ efil_status efil_board_refuse_outside(const efil_board *board, efil_job *job) {
                      board->frame.width, board->frame.height, board->frame.left, board->frame.top);
 }
 
+double efil_bitmap_area(efil_rect frame) {
+    return (double)efil_max(frame.width, 64) * (double)efil_max(frame.height, 1);
+}
+
 bool efil_suits_bitmap(efil_rect frame, double population) {
-    double area = efil_rect_area(frame);
+    double area = efil_bitmap_area(frame);
     return area <= LARGE_BITMAP_CELLS && area <= SMALL_BITMAP_CELLS + MOST_CELLS_PER_LIVE * population;
 }
 

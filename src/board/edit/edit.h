@@ -16,6 +16,9 @@ efil_status efil_board_apply(efil_board *board, const efil_box *cleared, const e
 /* Fails, saying that a cell is off the board's grid. */
 efil_status efil_board_refuse_outside(const efil_board *board, efil_job *job);
 
+/* The cells that a bitmap of that frame pays for: a row costs at least a word, and an empty frame may be
+ * long. */
+double efil_bitmap_area(efil_rect frame);
 /* Whether a bitmap of that frame is a fair way to hold so many live cells. */
 bool efil_suits_bitmap(efil_rect frame, double population);
 
@@ -23,6 +26,9 @@ bool efil_suits_bitmap(efil_rect frame, double population);
 efil_status efil_board_wide_extent(const efil_board *board, efil_job *job, efil_box *frame);
 /* The box of a dense board's live and '?' cells. */
 efil_rect efil_board_marked_box(const efil_board *board);
+
+/* Moves the cells and the frame so that `extent`, which holds them, is centred on the origin. */
+void efil_board_centre(efil_board *board, efil_rect extent);
 
 /* A board somewhere else, sharing its memory: to be read, and not freed. */
 typedef struct efil_moved_board {

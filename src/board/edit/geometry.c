@@ -29,7 +29,7 @@ static efil_status crop(efil_board *board, const efil_box *box, efil_job *job) {
     if (!fits && (needs_bitmap || topology.surface != EFIL_PLANE)) return refuse_far(job);
     if (topology.surface != EFIL_PLANE)
         EFIL_TRY(efil_topology_fit(&topology, frame.width, frame.height, job));
-    bool shrinks = fits && !board->tree && efil_rect_area(frame) <= efil_rect_area(board->frame);
+    bool shrinks = fits && !board->tree && efil_bitmap_area(frame) <= efil_bitmap_area(board->frame);
     if (needs_bitmap || shrinks ||
         (fits && efil_suits_bitmap(frame, (double)efil_bitmap_population(&board->cells, job)))) {
         EFIL_TRY(efil_board_make_dense_on(board, frame, job));
@@ -69,6 +69,14 @@ efil_status efil_board_reframe(efil_board *board, const efil_rect *frame, const 
 
 /* ---- Moving ---- */
 
+static void shift(efil_board *board, const efil_int *dx, const efil_int *dy) {
+    efil_moved_board moved;
+    efil_board_moved(board, dx, dy, &moved);
+    board->frame = moved.board.frame;
+    board->has_frame = moved.board.has_frame;
+    if (board->tree) *board->tree = moved.tree;
+}
+
 static efil_status move_on_plane(efil_board *board, const efil_int *dx, const efil_int *dy, efil_job *job) {
     efil_box landing = efil_box_of(board->frame);
     efil_rect frame;
@@ -80,12 +88,14 @@ static efil_status move_on_plane(efil_board *board, const efil_int *dx, const ef
         if (efil_board_has_unspecified(board)) return refuse_far(job);
         EFIL_TRY(efil_board_make_sparse(board, job));
     }
-    efil_moved_board moved;
-    efil_board_moved(board, dx, dy, &moved);
-    board->frame = moved.board.frame;
-    board->has_frame = moved.board.has_frame;
-    if (board->tree) *board->tree = moved.tree;
+    shift(board, dx, dy);
     return EFIL_OK;
+}
+
+void efil_board_centre(efil_board *board, efil_rect extent) {
+    efil_int dx = efil_int_of(-(extent.width / 2) - extent.left),
+             dy = efil_int_of(-(extent.height / 2) - extent.top);
+    shift(board, &dx, &dy);
 }
 
 /* Adds to `result`, which has the board's form and frame, what falls on it of the board moved so far. */
@@ -181,6 +191,8 @@ efil_status efil_board_transform(efil_board *board, efil_transform transform, co
         efil_board_swap_cells(board, &result);
         board->frame = frame;
         board->topology = turned_topology(board->topology, transform);
+        /* A tube has no corner to keep, and stays centred on the origin. */
+        if (efil_topology_is_tube(&board->topology)) efil_board_centre(board, frame);
     }
     efil_board_drop_cells(&result, &job);
     return status;

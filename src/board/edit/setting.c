@@ -40,21 +40,14 @@ efil_status efil_board_set_topology(efil_board *board, const efil_topology *topo
     return EFIL_OK;
 }
 
-static efil_status centre_on_origin(efil_board *board, efil_job *job) {
-    efil_rect frame;
-    efil_moved_board moved;
-    EFIL_TRY(efil_board_extent(board, job, &frame));
-    efil_int dx = efil_int_of(-(frame.width / 2) - frame.left),
-             dy = efil_int_of(-(frame.height / 2) - frame.top);
-    board->frame = efil_board_moved(board, &dx, &dy, &moved)->frame;
-    if (board->tree) *board->tree = moved.tree;
-    return EFIL_OK;
-}
-
 static efil_status apply_setting(efil_board *board, const efil_setting *setting, efil_job *job) {
     /* With its size, the board's own grid would be taken for a rule's suffix. */
     board->topology.width = board->topology.height = 0;
-    if (efil_setting_is_centred(setting, board)) EFIL_TRY(centre_on_origin(board, job));
+    if (efil_setting_is_centred(setting, board)) {
+        efil_rect extent;
+        EFIL_TRY(efil_board_extent(board, job, &extent));
+        efil_board_centre(board, extent);
+    }
     if (efil_board_has_unspecified(board) && setting->width + setting->grid.width) {
         int64_t marked = (int64_t)efil_bitmap_population(&board->unknown, job);
         EFIL_TRY(efil_setting_apply(setting, true, 0, job, board));

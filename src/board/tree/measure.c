@@ -103,7 +103,7 @@ static uint64_t *record_of(const counted_nodes *counted, size_t rank) {
 static efil_status counted_new(counted_nodes *made, size_t most, int depth, efil_job *job) {
     *made = (counted_nodes){.words = (size_t)depth / 32 + 1};
     EFIL_TRY(reached_new(&made->reached, most, job));
-    made->records = efil_alloc(job, (most + 1) * (1 + made->words), sizeof *made->records);
+    made->records = efil_alloc(job, most + 1, (1 + made->words) * sizeof *made->records);
     return made->records ? EFIL_OK : efil_failure(job);
 }
 
