@@ -37,7 +37,8 @@ typedef struct context {
     efil_board *board; /* in hand */
     bool status_printed, error_is_of_input, signal_accepted;
     bool overwrites_input, has_text, told_of_loss, picture_failed;
-    uint64_t boards_written, pictures, pictured_index;
+    efil_format format_written; /* of the last board; EFIL_FORMAT_DEFAULT before the first */
+    uint64_t pictures, pictured_index;
     efil_output *first_picture;
     uint64_t said[MOST_THINGS_SAID_ONCE]; /* hashes */
     struct trial *trial;                  /* set while the board in hand is answered beside others */
@@ -52,14 +53,21 @@ typedef struct context {
 /* Sets the error and returns `status`. */
 efil_status fail(context *run, efil_status status, const char *format, ...) PRINTS(3);
 
-/* ---- A command's own options ---- */
+/* ---- The request ---- */
 
-/* NULL if it was not given. */
+/* Of one of the command's own options; NULL if it was not given. */
 const option_value *value_of(const context *run, const option *own);
 static inline bool given(const context *run, const option *own) { return value_of(run, own) != NULL; }
 const char *text_of(const context *run, const option *own); /* NULL if it was not given */
 uint64_t whole_of(const context *run, const option *own, uint64_t otherwise);
 double real_of(const context *run, const option *own, double otherwise);
+
+/* -n, or UINT64_MAX if it is past 2^63. */
+uint64_t generations_of(const context *run);
+
+static inline bool is_on_plane(const efil_board *board) {
+    return efil_board_topology(board)->surface == EFIL_PLANE;
+}
 
 /* ---- Limits ---- */
 
@@ -114,6 +122,9 @@ efil_status blame_input(context *run, efil_status status);
 
 /* ---- Output ---- */
 
+/* Refuses what is not a board, where the output's name or an input that it replaces rules that out. Printing
+ * does so too, but only once the work is done. */
+efil_status check_text_may_be_written(context *run);
 /* Opens run->output, if it is not open. The calls below do so themselves. */
 efil_status open_output(context *run);
 /* Readies run->output for one more picture: each after the first gets a numbered file. */
@@ -127,7 +138,9 @@ efil_status print_text(context *run, const char *text, size_t size);
 efil_status print_once(context *run, const char *text);
 /* Begins a board's lines: with an empty line, but for the first time, and its file if there are several. */
 efil_status begin_paragraph(context *run);
-/* In the format that was asked for, with a note on what that leaves out. */
+/* The format that was asked for, or else the board's own. */
+efil_format format_for(const context *run, const efil_board *board);
+/* In that format, with a note on what that leaves out. */
 efil_status print_board(context *run, const efil_board *board);
 /* The same or, for --json, an object that holds it. */
 efil_status print_board_or_json(context *run, const efil_board *board);

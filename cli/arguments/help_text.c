@@ -36,7 +36,10 @@ const topic TOPIC_TABLE[TOPICS] = {
      "gets the answers of the others. After bad input, a signal or the end of --time, it stays as it was.\n"
      "An input may be the output, unless that would lose something that it holds: a board, its rule, its "
      "grid, marks or comments. So step board.txt -o board.txt is allowed, and count board.txt -o board.txt "
-     "is refused.\n"
+     "is refused. So is a shell's > or >> to one of several inputs, or to one of 4 KiB or more.\n"
+     "Boards of different text formats may share an output. PNG and npy cannot share one with another "
+     "format, so "
+     "give --to.\n"
      "A picture holds one board. With -o x.png, further boards go to x-2.png, x-3.png and so on, which must "
      "not exist. With -o x%d.png, each board's index takes the place of %d, and files are replaced.\n"
      "A name that promises what efil does not write, such as x.svg, x.jpg or x.html, is refused.\n"},

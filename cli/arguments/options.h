@@ -32,6 +32,7 @@ typedef struct option_entry {
     const char *wanted; /* such as "a chance from 0 to 1" */
     const char
         *if_bare; /* the value when the next word is neither a choice nor a number; NULL if one is needed */
+    bool once; /* a repeat would read as one more step, so it is refused; otherwise the last value counts */
 } option;
 
 typedef struct option_value {

@@ -83,9 +83,14 @@ static const char *text_after(const option *entry, int argc, char **argv) {
     return is_number || find_choice(entry, next) >= 0 ? argv[optind++] : entry->if_bare;
 }
 
-/* Sets the text of each known option that is given, the last if it is repeated; a flag's is "". The other
- * words move to the front of argv, and `*words` counts them. */
-static bool find_options(int argc, char **argv, const vocabulary *known, const char *texts[MOST_NAMES],
+typedef struct mention {
+    const char *text; /* the last one's; "" for a flag, and NULL if the option is not given */
+    bool repeated;
+} mention;
+
+/* Fills in a mention for each known option. The other words move to the front of argv, and `*words` counts
+ * them. */
+static bool find_options(int argc, char **argv, const vocabulary *known, mention mentions[MOST_NAMES],
                          int *words) {
     struct option names[MOST_NAMES + 1] = {{0}};
     char letters[2 * MOST_NAMES + 3] = "-:", *next_letter = letters + 2;
@@ -106,7 +111,7 @@ static bool find_options(int argc, char **argv, const vocabulary *known, const c
             return refuse_word(optopt ? (char[]){'-', (char)optopt, '\0'} : argv[optind - 1], known);
         for (int i = 0; i < known->count; i++)
             if (code == FIRST_LONG_CODE + i || code == known->options[i]->letter)
-                texts[i] = text_after(known->options[i], argc, argv);
+                mentions[i] = (mention){text_after(known->options[i], argc, argv), mentions[i].text != NULL};
     }
     while (optind < argc) argv[++*words] = argv[optind++];
     return true;
@@ -178,15 +183,17 @@ static bool take_shared(option_id id, const char *text, request *asked) {
 }
 
 /* `index` is the name's in the vocabulary, which begins with the shared options. */
-static bool take_option(int index, const char *name, const char *text, request *asked) {
+static bool take_option(int index, const char *name, mention found, request *asked) {
     const command_entry *taker = asked->command;
     if (index < SHARED_OPTIONS && (!taker || takes_option(taker, (option_id)index)))
-        return take_shared((option_id)index, text, asked);
+        return take_shared((option_id)index, found.text, asked);
     if (!taker) return true;
     for (const option *const *own = taker->own; *own; own++) {
         assert((*own)->type != VALUE_WIDE);
-        if (strcmp((*own)->name, name) == 0)
-            return parse_value(*own, text, &asked->own[asked->own_count++], NULL);
+        if (strcmp((*own)->name, name) != 0) continue;
+        if (found.repeated && (*own)->once)
+            return complain("--%s is given twice: pipe one %s into another", name, taker->name), false;
+        return parse_value(*own, found.text, &asked->own[asked->own_count++], NULL);
     }
     return complain("%s does not take --%s; see 'efil %s --help'", taker->name, name, taker->name), false;
 }
@@ -194,13 +201,13 @@ static bool take_option(int index, const char *name, const char *text, request *
 bool parse_command_line(int argc, char **argv, request *asked) {
     *asked = (request){.generations = efil_int_of(1), .every = efil_int_of(1), .margin = 1};
     vocabulary known = {0};
-    const char *texts[MOST_NAMES] = {0};
+    mention mentions[MOST_NAMES] = {0};
     int words = 0;
     learn_all(&known);
-    if (!find_options(argc, argv, &known, texts, &words) || !read_operands(words, argv + 1, asked))
+    if (!find_options(argc, argv, &known, mentions, &words) || !read_operands(words, argv + 1, asked))
         return false;
     for (int i = 0; i < known.count; i++)
-        if (texts[i] && !take_option(i, known.options[i]->name, texts[i], asked)) return false;
+        if (mentions[i].text && !take_option(i, known.options[i]->name, mentions[i], asked)) return false;
     /* The objects of --json hold boards in their own format, whatever the file is called. */
     efil_format named = asked->output_path ? efil_format_of_path(asked->output_path) : EFIL_FORMAT_DEFAULT;
     if (!asked->format && !(named == EFIL_FORMAT_JSON && asked->given[OPTION_JSON])) asked->format = named;

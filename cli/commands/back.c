@@ -13,11 +13,6 @@ static const option DIFFERENT = {"different", .help = "no generation on the way 
 static const option SYMMETRY = {"symmetry", 0, VALUE_TEXT, "S",
                                 .help = "an ancestor with that symmetry, named as for find"};
 
-static uint64_t generations_of(const context *run) {
-    int64_t generations;
-    return efil_int_to_int64(&run->asked.generations, &generations) ? (uint64_t)generations : UINT64_MAX;
-}
-
 static void show_depth(void *unused, const efil_ancestor *ancestor) {
     (void)unused;
     efil_stats stats;
@@ -37,8 +32,6 @@ static efil_back_options options_of(const context *run) {
                                .different = given(run, &DIFFERENT),
                                .symmetry = text_of(run, &SYMMETRY)};
 }
-
-static bool is_on_plane(const efil_board *board) { return efil_board_topology(board)->surface == EFIL_PLANE; }
 
 static bool wants_several(const context *run) { return given(run, &ALL) || given(run, &LIMIT); }
 

@@ -102,6 +102,7 @@ static efil_status take_census(context *run, totals *all) {
 }
 
 static efil_status run_census(context *run) {
+    TRY(check_text_may_be_written(run));
     totals all = {0};
     TRY(efil_census_new(&all.census, &run->error));
     efil_status status = take_census(run, &all);

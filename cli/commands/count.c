@@ -1,4 +1,4 @@
-#include "command.h"
+#include "commands/render.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -19,7 +19,6 @@ typedef struct rounded {
 } rounded;
 
 static bool is_contest(const context *run) { return run->at.format == EFIL_FORMAT_CONTEST; }
-static bool is_on_plane(const efil_board *board) { return efil_board_topology(board)->surface == EFIL_PLANE; }
 
 static efil_status print_case(context *run, const efil_board *board, const char *count) {
     char line[SHORT_LINE_SIZE];
@@ -30,11 +29,6 @@ static efil_status print_case(context *run, const efil_board *board, const char 
     efil_status status = print_text(run, text, (size_t)(end - text));
     if (text != line) free(text);
     return status;
-}
-
-static uint64_t generations_of(const context *run) {
-    int64_t generations;
-    return efil_int_to_int64(&run->asked.generations, &generations) ? (uint64_t)generations : UINT64_MAX;
 }
 
 /* Takes the count over. */
@@ -175,11 +169,12 @@ static efil_status check_options(context *run) {
         return fail(run, EFIL_BAD_INPUT, "a picture needs --cells, and cannot go with --json");
     if (shared[OPTION_TO] && format != EFIL_FORMAT_PNG && !(format == EFIL_FORMAT_CSV && given(run, &CELLS)))
         return fail(run, EFIL_BAD_INPUT, "count takes --to only with --cells, for csv or png");
-    return EFIL_OK;
+    return check_picture_options(run);
 }
 
 static efil_status run_count(context *run) {
     TRY(check_options(run));
+    if (run->asked.format != EFIL_FORMAT_PNG) TRY(check_text_may_be_written(run));
     return for_each_board(run, &(batch){.answer = count_board,
                                         .unknown = given(run, &CELLS) ? NULL : "unknown",
                                         .free_scratch = free_cache});

@@ -56,6 +56,8 @@ static efil_status decide(context *run, const efil_board *board) {
 
 static efil_status run_eden(context *run) {
     bool shrinks = given(run, &SHRINK);
+    if (!shrinks) TRY(check_text_may_be_written(run));
+    if (!shrinks && run->asked.given[OPTION_TO]) note("--to has no effect without --shrink");
     return for_each_board(run, &(batch){.answer = decide,
                                         .in_turn = given(run, &PROOF),
                                         .depends_on_threads = shrinks,

@@ -109,6 +109,10 @@ static efil_status run_find(context *run) {
                     "--history is of one pattern: leave out --all, --copies and --limit");
     if (output_is_picture(run))
         return fail(run, EFIL_BAD_INPUT, "find writes patterns: pipe one to efil render for a picture");
+    if (run->overwrites_input)
+        return fail(run, EFIL_BAD_INPUT,
+                    "writing over the input %.200s would lose its unknown cells: choose another output",
+                    asked->output_path);
     return sources > asked->operand_count ? search(run, NULL) : complete_file(run);
 }
 

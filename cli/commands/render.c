@@ -55,6 +55,8 @@ efil_status check_picture_options(context *run) {
     if (!output_is_picture(run) && (given(run, &PICTURE_VIEW) || given(run, &PICTURE_THEME)))
         return fail(run, EFIL_BAD_INPUT,
                     "--view and --theme are for a picture: give -o FILE.gif or FILE.png");
+    if (!output_is_picture(run) && run->asked.given[OPTION_SCALE])
+        note("--scale has no effect without a picture: give -o FILE.png");
     return check_timing(run, output_is_gif(run));
 }
 

@@ -21,7 +21,7 @@ static const option ID = {"id", 0, VALUE_TEXT, "NAME",
                           .help = "Catagolue's soup of that name, as in a census's first_soup"};
 static const option SYMMETRY = {"symmetry", 0, VALUE_TEXT, "S", .help = "that soup's symmetry (default C1)"};
 
-/* With a grid in the rule and no --size, the soup fills that grid. */
+/* With a grid in the rule and no --size, the soup fills that grid, or the width of a tube. */
 static efil_status choose_size(context *run, int64_t *width, int64_t *height) {
     const efil_overrides *overrides = &run->asked.overrides;
     *width = overrides->width ? overrides->width : DEFAULT_SIDE;
@@ -30,7 +30,8 @@ static efil_status choose_size(context *run, int64_t *width, int64_t *height) {
     efil_board *probe;
     TRY(efil_board_new(1, 1, overrides, budget_now(run), &probe, &run->error));
     const efil_topology *grid = efil_board_topology(probe);
-    if (grid->width) *width = grid->width, *height = grid->height;
+    if (grid->width && grid->width != EFIL_ENDLESS_SIDE) *width = grid->width;
+    if (grid->height && grid->height != EFIL_ENDLESS_SIDE) *height = grid->height;
     efil_board_free(probe);
     return EFIL_OK;
 }

@@ -133,6 +133,8 @@ static efil_status step_board(context *run, const efil_board *board) {
 }
 
 static efil_status run_step(context *run) {
+    if (given(run, &STATS) && run->asked.given[OPTION_TO] && run->asked.format != EFIL_FORMAT_CSV)
+        note("--to has no effect with --stats, which prints CSV or, with --json, objects");
     TRY(open_input(run));
     if (efil_reader_format(run->input.reader) == EFIL_FORMAT_CSV) return step_kaggle(run);
     return for_each_board(run, &(batch){.answer = step_board});

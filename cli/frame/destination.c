@@ -16,10 +16,17 @@ static const char *const FOREIGN_EXTENSIONS[] = {
 
 static const char NUMBER_MARK[] = "%d";
 
+/* A shorter file has been read to its end before its first board is answered. */
+enum { READ_AT_ONCE = 4096 };
+
+static size_t length_without_gz(const char *path) {
+    size_t length = strlen(path);
+    return length > 3 && strcasecmp(path + length - 3, ".gz") == 0 ? length - 3 : length;
+}
+
 /* Whether the name ends in the extension, with or without .gz after it. */
 static bool has_extension(const char *path, const char *extension) {
-    size_t end = path ? strlen(path) : 0, length = strlen(extension);
-    if (end > 3 && strcasecmp(path + end - 3, ".gz") == 0) end -= 3;
+    size_t end = path ? length_without_gz(path) : 0, length = strlen(extension);
     return end > length && path[end - length - 1] == '.' &&
            strncasecmp(path + end - length, extension, length) == 0;
 }
@@ -54,11 +61,16 @@ static efil_status refuse_overwrite(context *run, const char *path) {
                 "writing over the input %.200s would lose a board: choose another output", path);
 }
 
+static const char *start_of_extension(const char *path) {
+    const char *end = path + length_without_gz(path), *at = end;
+    while (at > path && !strchr("./\\", at[-1])) at--;
+    return at > path && at[-1] == '.' ? at - 1 : end;
+}
+
 /* The number takes the place of %d, or else goes before the extension. */
 static efil_status open_numbered_picture(context *run) {
-    const char *asked = run->asked.output_path, *mark = strstr(asked, NUMBER_MARK),
-               *dot = strrchr(asked, '.');
-    const char *end = mark ? mark : dot && !strpbrk(dot, "/\\") ? dot : asked + strlen(asked);
+    const char *asked = run->asked.output_path, *mark = strstr(asked, NUMBER_MARK);
+    const char *end = mark ? mark : start_of_extension(asked);
     uint64_t number = run->at.index;
     char path[EFIL_OS_PATH_SIZE];
     if (snprintf(path, sizeof path, "%.*s%s%" PRIu64 "%s", (int)(end - asked), asked, mark ? "" : "-", number,
@@ -113,9 +125,19 @@ static bool is_checkpoint(const request *asked) {
                                        efil_os_same_plain_file(&output, &checkpoint)));
 }
 
+/* After `efil convert *.rle > all.rle` the run would read its own answers, until the disk was full. */
+static efil_status check_standard_output(context *run) {
+    efil_os_facts facts;
+    if (!efil_os_inspect_descriptor(EFIL_OS_STDOUT, &facts) || !facts.plain ||
+        (run->asked.operand_count < 2 && facts.size < READ_AT_ONCE) || !is_an_input(&run->asked, NULL))
+        return EFIL_OK;
+    return fail(run, EFIL_BAD_INPUT,
+                "the output is redirected to one of the inputs: choose another, or use -o");
+}
+
 efil_status prepare_output(context *run) {
     const request *asked = &run->asked;
-    if (!asked->output_path) return EFIL_OK;
+    if (!asked->output_path) return check_standard_output(run);
     for (size_t i = 0; i < sizeof FOREIGN_EXTENSIONS / sizeof *FOREIGN_EXTENSIONS; i++)
         if (has_extension(asked->output_path, FOREIGN_EXTENSIONS[i]))
             return fail(run, EFIL_BAD_INPUT,
@@ -135,7 +157,7 @@ static efil_status check_input_is_replaced(context *run, efil_status status) {
     if (status != EFIL_OK && run->keep_output)
         complain("%s is left as it was, since not every board has its answer", path);
     run->keep_output = false;
-    return status == EFIL_OK && !run->boards_written ? refuse_overwrite(run, path) : status;
+    return status == EFIL_OK && !run->format_written ? refuse_overwrite(run, path) : status;
 }
 
 /* A failed write matters more than the command's own "no" or "unknown". */

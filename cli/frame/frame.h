@@ -40,8 +40,6 @@ efil_status emit(context *run, event_kind kind, const void *bytes, size_t size);
 
 /* Refuses, before any work, an output that could not be right. */
 efil_status prepare_output(context *run);
-/* Refuses what is not a board, where the output's name or an input that it replaces rules that out. */
-efil_status check_text_may_be_written(context *run);
 /* Commits or discards the output. Returns the command's final status. */
 efil_status close_output(context *run, efil_status status);
 

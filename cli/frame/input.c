@@ -20,7 +20,9 @@ static bool is_same_file(const char *input_path, const efil_os_facts *other) {
 
 bool is_an_input(const request *asked, const char *path) {
     efil_os_facts facts;
-    if (!takes_option(asked->command, OPTION_FROM) || !efil_os_inspect(path, &facts)) return false;
+    if (!strstr(asked->command->operand, "FILE") ||
+        !(path ? efil_os_inspect(path, &facts) : efil_os_inspect_descriptor(EFIL_OS_STDOUT, &facts)))
+        return false;
     for (size_t file = 0; file < file_count(asked); file++)
         if (is_same_file(path_of(asked, file), &facts)) return true;
     return false;

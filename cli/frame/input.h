@@ -6,7 +6,7 @@
 
 /* Where a board came from. */
 typedef struct place {
-    const char *file; /* "<stdin>" for standard input */
+    const char *file; /* "<stdin>" for standard input; NULL for a board that the command made */
     efil_format format;
     uint64_t number; /* in its file, from 1 */
     uint64_t index;  /* in the whole input, from 1; 0 if there is no board */
@@ -39,7 +39,7 @@ void look_ahead(input *from, const request *asked, const efil_budget *budget);
 efil_board *advance_input(input *from);
 void close_input(input *from);
 
-/* Whether the path names a file that the command reads boards from. */
+/* Whether the path, or standard output for NULL, is a file that the command reads boards from. */
 bool is_an_input(const request *asked, const char *path);
 
 #endif

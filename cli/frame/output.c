@@ -30,7 +30,7 @@ static efil_status write_text(context *run, const char *text, size_t size) {
     return show(run);
 }
 
-static efil_format format_for(const context *run, const efil_board *board) {
+efil_format format_for(const context *run, const efil_board *board) {
     return run->asked.format ? run->asked.format : efil_board_format(board);
 }
 
@@ -44,19 +44,24 @@ static efil_status write_board_to(context *run, const efil_board *board, efil_ou
     return EFIL_OK;
 }
 
+static bool is_binary(efil_format format) { return format == EFIL_FORMAT_PNG || format == EFIL_FORMAT_NPY; }
+
 static efil_status write_board(context *run, const efil_board *board) {
-    efil_format format = format_for(run, board);
+    efil_format format = format_for(run, board), earlier = run->format_written;
+    if (earlier && earlier != format && (is_binary(earlier) || is_binary(format)))
+        return fail(run, EFIL_BAD_INPUT, "one output cannot hold both %s and %s: choose a format with --to",
+                    efil_format_name(earlier), efil_format_name(format));
     if (output_is_gif(run))
         return fail(run, EFIL_BAD_INPUT, "this command does not make a GIF; 'efil render -n N' does");
     if (format != EFIL_FORMAT_PNG || !run->asked.output_path) TRY(open_output(run));
-    if (run->to_terminal && (format == EFIL_FORMAT_PNG || format == EFIL_FORMAT_NPY))
+    if (run->to_terminal && is_binary(format))
         return fail(run, EFIL_BAD_INPUT,
                     "%s cannot go to a terminal: use -o FILE, or --to with a text format",
                     format == EFIL_FORMAT_PNG ? "a PNG" : "an npy file");
     if (format == EFIL_FORMAT_PNG) TRY(open_picture(run));
     clear_progress();
     TRY(write_board_to(run, board, run->output));
-    run->boards_written++;
+    run->format_written = format;
     return show(run);
 }
 
@@ -145,7 +150,7 @@ efil_status print_board_or_json(context *run, const efil_board *board) {
 
 /* ---- JSON ---- */
 
-/* Takes the object over. A file whose name is not UTF-8 goes unnamed. */
+/* Takes the object over. A file that is NULL, or whose name is not UTF-8, goes unnamed. */
 static json_t *with_place(const context *run, efil_status status, json_t *object) {
     const char *word = status == EFIL_OK ? "ok" : status == EFIL_NO ? "no" : "unknown";
     json_t *whole = json_pack("{sI ss so*}", "index", (json_int_t)run->at.index, "status", word, "file",

@@ -38,6 +38,11 @@ double real_of(const context *run, const option *own, double otherwise) {
     return value ? value->real : otherwise;
 }
 
+uint64_t generations_of(const context *run) {
+    int64_t generations;
+    return efil_int_to_int64(&run->asked.generations, &generations) ? (uint64_t)generations : UINT64_MAX;
+}
+
 exit_code exit_code_of(efil_status status) {
     switch (status) {
     case EFIL_OK: return EXIT_DONE;

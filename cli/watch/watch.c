@@ -235,9 +235,9 @@ static void describe(player *show, const efil_board *board) {
              name ? name : "");
     snprintf(show->hint, sizeof show->hint, "%s", KEYS);
     efil_rect frame;
-    show->is_finite = efil_board_frame(board, &frame) && efil_board_topology(board)->surface != EFIL_PLANE;
-    show->grid = (efil_box){efil_int_of(frame.left), efil_int_of(frame.top), efil_int_of(frame.width),
-                            efil_int_of(frame.height)};
+    show->is_finite = efil_board_frame(board, &frame) && !is_on_plane(board) &&
+                      frame.width != EFIL_ENDLESS_SIDE && frame.height != EFIL_ENDLESS_SIDE;
+    show->grid = efil_box_of(frame);
 }
 
 static const option PAUSED = {"paused", .help = "wait at the first generation until space is pressed"};

@@ -38,10 +38,32 @@ class Convert(CommandTest):
         self.assert_refused("board 1: its rule", "convert", "--merge", "far.rle", "-",
                             stdin="x = 1, y = 1, rule = B36/S23\no!\n")
 
+    def test_a_merge_says_when_it_drops_a_grid(self):
+        self.write("torus.rle", "x = 1, y = 1, rule = B3/S23:T9,9\no!\n")
+        result = self.run_efil("convert", "--merge", "--json", "-", "torus.rle", stdin=GLIDER)
+        self.assertIn("topology and size of the first", result.stderr)
+        self.assertEqual(list(json.loads(result.stdout)), ["index", "status", "board"])
+        self.assertEqual(self.run_efil("convert", "--merge", "torus.rle", "-", stdin=GLIDER).stderr, "")
+
+    def test_a_move_that_the_format_cannot_show_is_noted(self):
+        self.assertIn("--move is lost", self.run_efil("convert", "--move", "5,5", stdin="!Block\nOO\nOO\n").stderr)
+        self.assertEqual(self.run_efil("convert", "--move", "5,5", stdin=GLIDER).stderr, "")
+
+    def test_a_turned_tube_stays_at_the_origin(self):
+        tube = self.efil("soup", "--rule", "B3/S23:T0,6", "--density", 1, "--to", "rle")
+        self.assertEqual(self.cells("--flip", "diagonal", stdin=tube),
+                         {(x, y) for x in range(-3, 3) for y in range(-8, 8)})
+
+    def test_a_grid_of_another_size_runs_as_it_reads_back(self):
+        for suffix in "K30*+1,20", "T300+200,20":
+            board = GLIDER.replace("y = 3", "y = 3, rule = B3/S23:" + suffix)
+            self.assertEqual(self.efil("step", "-n", 30, "--size", 7, stdin=board),
+                             self.efil("step", "-n", 30, stdin=self.efil("convert", "--size", 7, stdin=board)))
+
     def test_mistakes_are_named(self):
         for message, *arguments in [("not one of", "--rotate", "45"), ("a rectangle such as", "--crop", "3x3"),
                                     ("a pair such as", "--move", "3"), ("positive", "--crop", "0,0,0x3"),
-                                    ("grid", "--move", "5,0")]:
+                                    ("grid", "--move", "5,0"), ("twice", "--flip", "x", "--flip", "y")]:
             self.assert_refused(message, "convert", *arguments, stdin=SHAPE)
 
     def test_from_settles_two_readings(self):

@@ -44,6 +44,27 @@ class OverAnInput(CommandTest):
         for arguments in ["back"], ["convert"], ["convert", "--to", "rle"]:
             self.assert_kept("test.csv", KAGGLE, *arguments, message="efil: ")
 
+    def test_find_keeps_the_unknown_cells(self):
+        self.assert_kept("rotor.cells", "???\n?.?\n???\n", "find")
+
+    def test_a_merge_keeps_only_the_first_board_s_comments_and_grid(self):
+        self.write("first.rle", GLIDER)
+        self.assert_kept("named.rle", "#N Mine\n" + GLIDER, "convert", "--merge", "first.rle")
+        self.assert_kept("torus.rle", GLIDER.replace("S23", "S23:T9,9"), "convert", "--merge", "first.rle")
+        self.efil("convert", "--merge", "named.rle", "first.rle", "-o", "first.rle")
+        self.assertIn("Mine", (self.folder / "first.rle").read_text())
+
+    @needs_posix
+    def test_a_run_does_not_read_its_own_answers(self):
+        self.write("first.txt", BLINKER)
+        short = BLINKER + (4095 - len(BLINKER)) * "\n"
+        for content, others, status in (BLINKER, ["first.txt"], 2), (short + "\n", [], 2), (short, [], 0):
+            path = self.write("all.txt", content)
+            with path.open("a") as output:
+                run = self.start_efil("step", "-n", 20000, "--every", 1, "--time", 5, *others, path, stdout=output)
+                self.assertEqual(run.wait(), status)
+            self.assertEqual(path.read_text().count("3 3"), 1 if status else 20002)
+
     @needs_posix
     def test_under_any_name(self):
         path = self.write("board.txt", BLINKER)
@@ -61,6 +82,7 @@ class Names(CommandTest):
                 self.assert_refused("cannot write a", command, "-o", name, stdin=BLINKER)
         for name in "x.png", "x.gif", "x.npy":
             self.assert_refused("is text", "info", "-o", name, stdin=BLINKER)
+            self.assert_refused("is text", "census", "--soups", "1e12", "--root", "a", "-o", name)
         self.assertEqual(os.listdir(self.folder), [])
 
     def test_several_pictures_get_several_files(self):
@@ -69,11 +91,29 @@ class Names(CommandTest):
             self.efil("render", "-o", "one.png", stdin=board)
             alone.append((self.folder / "one.png").read_bytes())
         boards = "\n".join([BLINKER, UPRIGHT, ORPHAN])
-        for output, names in ("x.png", "x.png x-2.png x-3.png"), ("y%d.png", "y1.png y2.png y3.png"):
+        for output, names in ("x.png", "x.png x-2.png x-3.png"), ("y%d.png", "y1.png y2.png y3.png"), ("w", "w w-2 w-3"):
             self.efil("render", "-o", output, stdin=boards)
             self.assertEqual([(self.folder / name).read_bytes() for name in names.split()], alone)
         self.efil("convert", "-o", "z.png", stdin=boards)
         self.assertEqual(self.efil("convert", "--to", "grid", "z.png", "z-2.png", "z-3.png"), boards)
+
+    def test_a_number_goes_before_both_extensions(self):
+        self.efil("render", "-o", "x.png.gz", stdin=BLINKER + "\n" + UPRIGHT)
+        self.assertEqual(sorted(os.listdir(self.folder)), ["x-2.png.gz", "x.png.gz"])
+
+    def test_binary_formats_share_no_output_with_others(self):
+        self.write("glider.rle", GLIDER)
+        for name in "board.png", "board.npy":
+            self.efil("convert", "-o", name, stdin=BLINKER)
+            for files in [name, "glider.rle"], ["glider.rle", name]:
+                self.assert_refused("cannot hold both", "convert", *files, "-o", "both")
+                self.assertEqual(self.efil("convert", *files, "--to", "rle").count("!"), 2)
+        self.assertNotIn("both", os.listdir(self.folder))
+
+    def test_an_option_with_nothing_to_act_on_is_noted(self):
+        for arguments in "count --scale 2", "back --scale 2", "step --stats --to rle", "eden --to rle":
+            result = self.run_efil(*arguments.split(), stdin=BLINKER, status=int("eden" in arguments))
+            self.assertIn("has no effect", result.stderr)
 
     def test_a_file_that_was_not_named_is_not_replaced(self):
         other = self.write("x-2.png", "mine")

@@ -49,6 +49,9 @@ class Watch(CommandTest):
         self.terminal.wait_for(f"restored {code}.")
         self.assertEqual(self.terminal.tmux("display", "-p", "#{alternate_on}#{cursor_flag}#{wrap_flag}"), "011\n")
 
+    def test_a_tube_is_shown_as_near_as_its_pattern_allows(self):
+        self.assertIn("zoom 2:1", self.watch(GLIDER.replace("y = 3", "y = 3, rule = B3/S23:T0,20")))
+
     def test_step_zoom_and_dots(self):
         screen = self.watch()
         self.assertEqual(picture(screen), "  ██\n    ██\n██████")
