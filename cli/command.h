@@ -37,6 +37,7 @@ typedef struct context {
     efil_board *board; /* in hand */
     bool status_printed, error_is_of_input, signal_accepted;
     bool overwrites_input, has_text, told_of_loss, picture_failed;
+    bool board_cut_off;         /* a write failed, perhaps part way, so nothing may follow it */
     efil_format format_written; /* of the last board; EFIL_FORMAT_DEFAULT before the first */
     uint64_t pictures, pictured_index;
     efil_output *first_picture;

@@ -33,7 +33,8 @@ const topic TOPIC_TABLE[TOPICS] = {
      "--checkpoint, with pictures and under efil-mpi, boards run one at a time.\n"},
     {"Output files",
      "A file is replaced only when the run is over, and only by a result. If some boards have no answer, it "
-     "gets the answers of the others. After bad input, a signal or the end of --time, it stays as it was.\n"
+     "gets the answers of the others. After bad input, a signal or the end of --time, it stays as it was. So "
+     "it does if memory runs out while a board is being written, which stops the run.\n"
      "An input may be the output, unless that would lose something that it holds: a board, its rule, its "
      "grid, marks or comments. So step board.txt -o board.txt is allowed, and count board.txt -o board.txt "
      "is refused. So is a shell's > or >> to one of several inputs, or to one of 4 KiB or more.\n"

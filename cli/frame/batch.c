@@ -75,7 +75,7 @@ efil_status conclude_board(context *run, const batch *work, efil_status status, 
     add_to_tally(so_far, status, status == EFIL_OK || run->keep_output);
     if (status == EFIL_OK) return EFIL_OK;
     if (status == EFIL_OUT_OF_TIME && time_is_up(run)) return run_out_of_time(run, work, so_far);
-    if (status == EFIL_BAD_INPUT) {
+    if (status == EFIL_BAD_INPUT || (status == EFIL_OUT_OF_MEMORY && run->board_cut_off)) {
         efil_error cause = run->error;
         run->keep_output = false;
         complain_of_board(run, "%s", cause.message);

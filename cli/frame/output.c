@@ -60,9 +60,10 @@ static efil_status write_board(context *run, const efil_board *board) {
                     format == EFIL_FORMAT_PNG ? "a PNG" : "an npy file");
     if (format == EFIL_FORMAT_PNG) TRY(open_picture(run));
     clear_progress();
-    TRY(write_board_to(run, board, run->output));
+    efil_status status = write_board_to(run, board, run->output);
+    run->board_cut_off = status != EFIL_OK;
     run->format_written = format;
-    return show(run);
+    return status == EFIL_OK ? show(run) : status;
 }
 
 /* Remembers the text, by its FNV-1a hash. */

@@ -75,6 +75,24 @@ class OverAnInput(CommandTest):
         self.assertEqual(path.read_text(), BLINKER)
 
 
+class AfterAFailure(CommandTest):
+    def test_half_a_board_is_never_kept(self):
+        self.write("glider.rle", GLIDER)
+        self.efil("soup", "--size", 1000, "--seed", 1, "-o", "large.rle")
+        stops = 0
+        for kibibytes in range(300, 1300, 100):
+            path = self.write("all.mc", "mine")
+            run = self.start_efil("convert", "--memory", f"{kibibytes}K", "glider.rle", "large.rle", "glider.rle",
+                                  "-o", path)
+            status = run.wait()
+            if path.read_text() == "mine":
+                self.assertEqual(status, 3)
+                stops += 1
+            else:
+                self.assertEqual(self.efil("info", path).count("population"), 2 if status else 3)
+        self.assertGreater(stops, 0)
+
+
 class Names(CommandTest):
     def test_no_file_gets_the_bytes_of_another_kind(self):
         for command in "render", "convert", "back":
