@@ -57,6 +57,7 @@ efil_status check_picture_options(context *run) {
                     "--view and --theme are for a picture: give -o FILE.gif or FILE.png");
     if (!output_is_picture(run) && run->asked.given[OPTION_SCALE])
         note("--scale has no effect without a picture: give -o FILE.png");
+    if (wants_drawn_past(run) && run->asked.given[OPTION_JSON]) note("--json has no effect on a picture");
     return check_timing(run, output_is_gif(run));
 }
 

@@ -109,7 +109,8 @@ class Names(CommandTest):
             self.efil("render", "-o", "one.png", stdin=board)
             alone.append((self.folder / "one.png").read_bytes())
         boards = "\n".join([BLINKER, UPRIGHT, ORPHAN])
-        for output, names in ("x.png", "x.png x-2.png x-3.png"), ("y%d.png", "y1.png y2.png y3.png"), ("w", "w w-2 w-3"):
+        for output, names in [("x.png", "x.png x-2.png x-3.png"), ("y%d.png", "y1.png y2.png y3.png"),
+                              ("w", "w w-2 w-3")]:
             self.efil("render", "-o", output, stdin=boards)
             self.assertEqual([(self.folder / name).read_bytes() for name in names.split()], alone)
         self.efil("convert", "-o", "z.png", stdin=boards)
@@ -129,7 +130,8 @@ class Names(CommandTest):
         self.assertNotIn("both", os.listdir(self.folder))
 
     def test_an_option_with_nothing_to_act_on_is_noted(self):
-        for arguments in "count --scale 2", "back --scale 2", "step --stats --to rle", "eden --to rle":
+        for arguments in ["count --scale 2", "back --scale 2", "back --json -o x.gif", "step --stats --to rle",
+                          "eden --to rle"]:
             result = self.run_efil(*arguments.split(), stdin=BLINKER, status=int("eden" in arguments))
             self.assertIn("has no effect", result.stderr)
 
