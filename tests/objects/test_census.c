@@ -65,6 +65,8 @@ static void known_patterns_have_their_objects(void **unused) {
         {"10o!", "1 xp15_4r4z4r4"},
         {"9bo$7bobo$6bobo$2o3bo2bo11b2o$2o4bobo11b2o$7bobo$9bo!", "1 xp30_w33z8kqrqk8zzzw33"},
         {"bo4bo$2bo4bo$3o2b3o!", "2 xq4_153"},
+        {"4o$o3bo$o$bo2bo2b2o$6b3o$bo2bo2b2o$o$o3bo$4o4$bo2bo$o$o3bo$4o!",
+         "1 xq12_fh1i0i1hfzw8sms8zxfjf, 1 xq4_6frc"},
         {GUN, "1 yl30_gun_p30"},
         {"6bo$4bob2o$4bobo$4bo$2bo$obo!", NULL},
     };
@@ -76,6 +78,20 @@ static void known_patterns_have_their_objects(void **unused) {
             assert_non_null(strstr(found, "1 yl144_puffer_p288_24_24"));
     }
     assert_string_equal(objects_of(parsed(GUN, "B2/S")), "1 zz_EXPLOSIVE");
+}
+
+/* Twin bees have period 46, and the box round all of this is too large to step for that long. */
+static void long_periods_are_told_from_what_is_far_away(void **unused) {
+    (void)unused;
+    const char *const others[][2] = {{"9000$9000b2o$9000b2o!", "1 xs4_33"},
+                                     {"9000$9001bo$9002bo$9000b3o!", "1 xq4_153"}};
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
+        char text[128], expected[128];
+        snprintf(text, sizeof text, "17b2o$2o15bobo7b2o$2o17bo7b2o$17b3o4$17b3o$2o17bo$2o15bobo$17b2o%s",
+                 others[i][0]);
+        snprintf(expected, sizeof expected, "1 xp46_033y133zzzckgsxsgkczz0cc, %s", others[i][1]);
+        assert_string_equal(objects_of(parsed(text, NULL)), expected);
+    }
 }
 
 static void grids_name_what_would_work_on_the_plane(void **unused) {
@@ -255,6 +271,7 @@ static void a_census_survives_failed_allocations(void **unused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(known_patterns_have_their_objects),
+        cmocka_unit_test(long_periods_are_told_from_what_is_far_away),
         cmocka_unit_test(grids_name_what_would_work_on_the_plane),
         cmocka_unit_test(objects_add_up_to_the_settled_board),
         cmocka_unit_test(soups_in_lanes_equal_boards_on_the_plane),

@@ -6,10 +6,7 @@
 #include "objects/growth.h"
 #include "objects/runner.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* A population that is the same after this long has most likely settled: it is a multiple of the usual
@@ -118,7 +115,7 @@ static efil_status try_to_prove(census_run *run, efil_outline now, bool is_last,
     EFIL_TRY(efil_runner_store(&run->runner, run->job));
     if (run->board->topology.surface != EFIL_PLANE)
         return try_grid(run, now.box, is_last ? run->limits->generations : age, settled);
-    double area = (double)now.box.width * (double)now.box.height,
+    double area = efil_rect_area(now.box),
            by_area = 2 * EFIL_USUAL_PERIOD * efil_min(area, SPARSEST_ASH * (double)now.population);
     efil_ash_effort effort = {.longest_period = EFIL_USUAL_PERIOD + age / 8,
                               .cell_updates =
@@ -186,7 +183,7 @@ static efil_status has_run_away(census_run *run, efil_rect start, efil_rect box,
     for (const efil_piece_of_ash *piece = separator->ash.pieces;
          piece < separator->ash.pieces + separator->ash.count; piece++)
         *away |= !efil_piece_motion(&separator->catalogue, *piece, LONGEST_SHIP_PERIOD) &&
-                 !efil_rect_holds(home, (efil_rect){piece->x, piece->y, 1, 1});
+                 !efil_rect_has_cell(home, piece->x, piece->y);
     return EFIL_OK;
 }
 

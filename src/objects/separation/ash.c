@@ -9,9 +9,8 @@
 #include <assert.h>
 #include <string.h>
 
-/* Periods are tried in these steps. The first has nearly all ships, and the second nearly all oscillators. Up
- * to the second, islands cannot reach each other, so each is tried alone. */
-enum { SHORT_PERIOD = 4, USUAL_PERIOD = EFIL_USUAL_PERIOD, PERIOD_FACTOR = 4, ISLAND_REACH = 2 };
+/* Periods are tried in these steps. The first has nearly all ships, and the second nearly all oscillators. */
+enum { SHORT_PERIOD = 4, USUAL_PERIOD = EFIL_USUAL_PERIOD, PERIOD_FACTOR = 4 };
 
 /* How far beyond its box a periodic pattern may range. More would make every long try dearer. */
 enum { WIDEST_MARGIN = 256 };
@@ -67,8 +66,8 @@ static efil_status find_envelope(efil_separator *separator, const efil_topology 
     return EFIL_OK;
 }
 
-static efil_rect frame_for(efil_rect box, uint64_t generations) {
-    return efil_rect_grown(box, (int64_t)efil_min(generations, (uint64_t)WIDEST_MARGIN) + EFIL_PADDING);
+static int margin_for(uint64_t generations) {
+    return (int)efil_min(generations, (uint64_t)WIDEST_MARGIN) + EFIL_PADDING;
 }
 
 efil_status efil_separate_cells(efil_separator *separator, efil_rect frame, const efil_topology *topology,
@@ -88,7 +87,7 @@ efil_status efil_separate_cells(efil_separator *separator, efil_rect frame, cons
 
 efil_status efil_separate(efil_separator *separator, const efil_board *board, efil_rect box,
                           uint64_t generations, uint64_t patience, efil_job *job, bool *all_periodic) {
-    efil_rect frame = frame_for(box, generations);
+    efil_rect frame = efil_rect_grown(box, margin_for(generations));
     bool meets_edges = board->topology.surface != EFIL_PLANE &&
                        (generations > WIDEST_MARGIN || !efil_rect_holds(board->frame, frame));
     efil_topology grid;
@@ -126,7 +125,16 @@ static efil_status add_paths(efil_separator *separator, size_t first, efil_job *
     return add_path(separator, (efil_island_path){.path = rest}, job);
 }
 
-/* Ships of one island and one cycle have kept apart for a whole period, and so always will. */
+/* Ships of one island and one speed have kept apart for the longer period. If the shorter divides it, they
+ * always will. */
+static bool fly_together(const efil_island_path *one, const efil_island_path *other) {
+    efil_cycle a = one->cycle, b = other->cycle;
+    return one->island == other->island && a.period && b.period &&
+           efil_max(a.period, b.period) % efil_min(a.period, b.period) == 0 &&
+           a.dx * (int64_t)b.period == b.dx * (int64_t)a.period &&
+           a.dy * (int64_t)b.period == b.dy * (int64_t)a.period;
+}
+
 static efil_status ships_escape(const efil_separator *separator, const efil_ash_effort *effort, efil_job *job,
                                 bool *escape) {
     const efil_island_path *end = separator->paths + separator->path_count;
@@ -136,10 +144,7 @@ static efil_status ships_escape(const efil_separator *separator, const efil_ash_
             if (efil_last_meeting(&one->path, &effort->escaping[i]) >= 0) return EFIL_OK;
         if (!one->cycle.period) continue;
         for (const efil_island_path *other = separator->paths; other < end; other++)
-            if ((one->island != other->island ||
-                 memcmp(&one->cycle, &other->cycle, sizeof one->cycle) != 0) &&
-                efil_last_meeting(&one->path, &other->path) >= 0)
-                return EFIL_OK;
+            if (!fly_together(one, other) && efil_last_meeting(&one->path, &other->path) >= 0) return EFIL_OK;
         EFIL_TRY(efil_check(job));
     }
     *escape = true;
@@ -148,36 +153,41 @@ static efil_status ships_escape(const efil_separator *separator, const efil_ash_
 
 static efil_status try_period(efil_separator *separator, const efil_board *board, efil_rect box,
                               uint64_t period, const efil_ash_effort *effort, efil_job *job, bool *periodic) {
-    efil_rect frame = frame_for(box, period);
-    double area = (double)frame.width * (double)frame.height;
+    double area = efil_rect_area(efil_rect_grown(box, margin_for(period)));
     size_t first = separator->ash.count;
     *periodic = false;
-    if (period > effort->longest_period || area * (double)period > effort->cell_updates) return EFIL_OK;
+    if (area * (double)period > effort->cell_updates) return EFIL_OK;
     EFIL_TRY(efil_separate(separator, board, box, period, period, job, periodic));
     if (*periodic) return add_paths(separator, first, job);
     separator->ash.count = first;
     return EFIL_OK;
 }
 
-static efil_status try_short_periods(efil_separator *separator, const efil_board *board, efil_rect box,
-                                     const efil_ash_effort *effort, efil_job *job, bool *periodic) {
+static efil_status try_periods(efil_separator *separator, const efil_board *board, efil_rect box,
+                               uint64_t longest, const efil_ash_effort *effort, efil_job *job,
+                               bool *periodic) {
     EFIL_TRY(try_period(separator, board, box, SHORT_PERIOD, effort, job, periodic));
-    return *periodic ? EFIL_OK : try_period(separator, board, box, USUAL_PERIOD, effort, job, periodic);
+    for (uint64_t period = USUAL_PERIOD; period <= longest && !*periodic; period *= PERIOD_FACTOR)
+        EFIL_TRY(try_period(separator, board, box, period, effort, job, periodic));
+    return EFIL_OK;
 }
 
+/* Islands are two margins apart, so only their ships can meet, and each is tried alone. */
 static efil_status try_islands(efil_separator *separator, const efil_board *board, efil_rect box,
-                               const efil_ash_effort *effort, efil_job *job, bool *periodic) {
-    if (efil_max(box.width, box.height) <= ISLAND_REACH * EFIL_BLOCK_SIDE)
-        return try_short_periods(separator, board, box, effort, job, periodic);
+                               uint64_t longest, const efil_ash_effort *effort, efil_job *job,
+                               bool *periodic) {
+    int reach = (2 * margin_for(longest) + EFIL_BLOCK_SIDE - 1) / EFIL_BLOCK_SIDE;
+    if (efil_max(box.width, box.height) <= (int64_t)reach * EFIL_BLOCK_SIDE)
+        return try_periods(separator, board, box, longest, effort, job, periodic);
     efil_islands islands;
-    efil_status status = efil_find_islands(board, box, ISLAND_REACH, job, &islands);
+    efil_status status = efil_find_islands(board, box, reach, job, &islands);
     *periodic = true;
     for (size_t first = 0, end; first < islands.count && *periodic && status == EFIL_OK; first = end) {
         efil_board *island;
         end = efil_island_end(&islands, first);
         status = efil_island_board(&islands, first, end, islands.blocks[first].island, board, job, &island);
         if (status == EFIL_OK) status = efil_board_box(island, job, &box);
-        if (status == EFIL_OK) status = try_short_periods(separator, island, box, effort, job, periodic);
+        if (status == EFIL_OK) status = try_periods(separator, island, box, longest, effort, job, periodic);
         efil_board_release(island, job);
     }
     efil_islands_free(&islands, job);
@@ -190,8 +200,7 @@ efil_status efil_prove_ash(efil_separator *separator, const efil_board *board, e
     for (uint64_t period = USUAL_PERIOD; period <= effort->longest_period && !*settled;
          period *= PERIOD_FACTOR) {
         separator->ash.count = separator->path_count = 0;
-        EFIL_TRY(period == USUAL_PERIOD ? try_islands(separator, board, box, effort, job, settled)
-                                        : try_period(separator, board, box, period, effort, job, settled));
+        EFIL_TRY(try_islands(separator, board, box, period, effort, job, settled));
         if (*settled) EFIL_TRY(ships_escape(separator, effort, job, settled));
     }
     return EFIL_OK;
