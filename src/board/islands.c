@@ -6,8 +6,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Every block is copied, so sharing in a tree is no help. */
+/* Every block is visited, so sharing in a tree is no help. */
 enum { MOST_LEAVES = 1 << 22 };
+
+efil_status efil_check_blocks(const efil_board *board, efil_job *job) {
+    efil_tree_facts facts = {0};
+    if (board->tree) EFIL_TRY(efil_tree_measure(board->tree, job, &facts));
+    if (facts.leaves <= MOST_LEAVES) return EFIL_OK;
+    return efil_fail(job, EFIL_OUT_OF_REACH,
+                     "the pattern is too large to take apart: it covers over %d squares of 32 by 32 cells",
+                     MOST_LEAVES);
+}
 
 bool efil_visit_blocks(const efil_board *board, efil_rect box, efil_block_visitor *visit, void *context) {
     if (board->tree) return efil_tree_visit(board->tree, box, visit, context);
@@ -74,13 +83,7 @@ efil_status efil_find_islands(const efil_board *board, efil_rect box, int reach,
                               efil_islands *islands) {
     assert(reach >= 1);
     *islands = (efil_islands){.left = box.left, .top = box.top};
-    efil_tree_facts facts = {0};
-    if (board->tree) EFIL_TRY(efil_tree_measure(board->tree, job, &facts));
-    if (facts.leaves > MOST_LEAVES)
-        return efil_fail(
-            job, EFIL_OUT_OF_REACH,
-            "the pattern is too large to take apart: it covers over %d squares of 32 by 32 cells",
-            MOST_LEAVES);
+    EFIL_TRY(efil_check_blocks(board, job));
     if (!efil_visit_blocks(board, box, collect_block, &(collector){islands, job})) return efil_failure(job);
     if (!islands->count) return EFIL_OK;
     qsort(islands->blocks, islands->count, sizeof *islands->blocks, compare_places);

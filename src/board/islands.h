@@ -19,11 +19,13 @@ typedef struct efil_islands {
     int64_t left, top; /* of block (0, 0) */
 } efil_islands;
 
+/* EFIL_OUT_OF_REACH if the pattern has too many blocks to visit. */
+efil_status efil_check_blocks(const efil_board *board, efil_job *job);
 /* As efil_tree_visit, for a board in either form. `box` is its live cells'. */
 bool efil_visit_blocks(const efil_board *board, efil_rect box, efil_block_visitor *visit, void *context);
 
-/* `box` is the board's live cells'. With a `reach` of 1, blocks must touch. EFIL_OUT_OF_REACH if the pattern
- * has too many blocks to list. */
+/* `box` is the board's live cells'. With a `reach` of 1, blocks must touch. It fails as efil_check_blocks
+ * does. */
 efil_status efil_find_islands(const efil_board *board, efil_rect box, int reach, efil_job *job,
                               efil_islands *islands);
 void efil_islands_free(efil_islands *islands, efil_job *job);

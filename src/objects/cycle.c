@@ -38,6 +38,7 @@ static bool weigh_block(void *context, int64_t x, int64_t y, const uint64_t rows
 static efil_status take_fingerprint(efil_runner *runner, note *taken, efil_job *job) {
     __uint128_t sum = 0;
     EFIL_TRY(efil_runner_store(runner, job));
+    EFIL_TRY(efil_check_blocks(runner->board, job));
     efil_visit_blocks(runner->board, taken->outline.box, weigh_block, &sum);
     taken->fingerprint = (uint64_t)sum ^ (uint64_t)(sum >> 64);
     return EFIL_OK;

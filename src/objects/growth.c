@@ -94,7 +94,7 @@ static efil_status list_at(observer *work, uint64_t age, efil_outline *outline) 
     if (age < work->runner.age) EFIL_TRY(efil_runner_start(&work->runner, work->ahead.board, work->job));
     EFIL_TRY(efil_runner_reach(&work->runner, age, work->job, outline));
     work->separator->ash.count = 0;
-    if ((double)outline->box.width * (double)outline->box.height > LARGEST_BOX) return EFIL_OK;
+    if (efil_rect_area(outline->box) > LARGEST_BOX) return EFIL_OK;
     EFIL_TRY(efil_runner_store(&work->runner, work->job));
     return efil_separate(work->separator, work->runner.board, outline->box, work->span, EFIL_DEBRIS_PERIOD,
                          work->job, NULL);
@@ -114,8 +114,7 @@ static efil_rect engine_box(const observer *work, const efil_ash *ash) {
 
 static const efil_piece_of_ash *next_near(const efil_ash *ash, efil_rect engine, size_t *index) {
     efil_rect near = efil_rect_grown(engine, EFIL_ENGINE_SURROUNDINGS);
-    while (*index < ash->count &&
-           !efil_rect_holds(near, (efil_rect){ash->pieces[*index].x, ash->pieces[*index].y, 1, 1}))
+    while (*index < ash->count && !efil_rect_has_cell(near, ash->pieces[*index].x, ash->pieces[*index].y))
         ++*index;
     return *index < ash->count ? &ash->pieces[(*index)++] : NULL;
 }

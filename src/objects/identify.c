@@ -14,6 +14,8 @@
 
 /* Time for the last ships to be islands of their own, and the longest period tried before anything is run. */
 enum { PARTING_TIME = 2048, FIRST_PATIENCE = 256 };
+/* A grid's pattern may explode on the plane, so it is followed there only this far. */
+enum { LONGEST_PERIOD_OFF_GRID = 4096 };
 
 /* A population this far above its record is still growing, and not worth an attempt at a proof. */
 static const double GROWTH_FACTOR = 1.1, GROWTH_CELLS = 50;
@@ -36,17 +38,16 @@ typedef struct inquiry {
 } inquiry;
 
 static efil_status give_up(const inquiry *asked, uint64_t population) {
-    return efil_fail(
-        asked->job, EFIL_OUT_OF_REACH,
-        "not settled within %" PRIu64 " generations: the population is %" PRIu64 " at generation %" PRIu64,
-        asked->runner.age < asked->limit ? asked->runner.age : asked->limit, population, asked->runner.age);
+    return efil_fail(asked->job, EFIL_OUT_OF_REACH,
+                     "not settled within %" PRIu64 " generations: the population is %" PRIu64
+                     " at generation %" PRIu64,
+                     efil_min(asked->runner.age, asked->limit), population, asked->runner.age);
 }
 
 static efil_patience patience_at(uint64_t age, uint64_t limit) {
     uint64_t short_period = FIRST_PATIENCE + age / 32, whole = FIRST_PATIENCE + age;
     if (age >= limit) return (efil_patience){short_period, limit, limit};
-    return (efil_patience){short_period, short_period < limit ? short_period : limit,
-                           whole < limit ? whole : limit};
+    return (efil_patience){short_period, efil_min(short_period, limit), efil_min(whole, limit)};
 }
 
 /* A pattern that is far larger than it has ever been gets no proof, so that growing ones cost only their run.
@@ -174,12 +175,13 @@ static efil_cycle joint_cycle(const efil_settling *proof) {
 static efil_status find_apgcode(inquiry *asked, efil_rect box, efil_identity *identity) {
     efil_board on_plane = *asked->board;
     on_plane.topology = (efil_topology){.surface = EFIL_PLANE};
+    on_plane.has_frame = !on_plane.tree; /* a grid may be far larger than its cells */
     if (asked->board->topology.surface != EFIL_PLANE) {
         efil_cycle cycle = {0};
-        uint64_t patience = identity->period < FIRST_PATIENCE * 16 ? identity->period : FIRST_PATIENCE * 16;
+        uint64_t patience = efil_min(identity->period, (uint64_t)LONGEST_PERIOD_OFF_GRID);
         if (!efil_rule_next(&on_plane.rule, 0))
             EFIL_TRY(efil_find_cycle(&on_plane, patience, asked->job, &cycle));
-        if (cycle.period != identity->period || cycle.dx || cycle.dy) return EFIL_OK;
+        if (cycle.period != identity->period || efil_cycle_moves(cycle)) return EFIL_OK;
     }
     efil_cycle cycle = {identity->period, identity->dx, identity->dy};
     EFIL_TRY(efil_name_board(&asked->separator.catalogue.alone, &on_plane, box, cycle, identity->population,
@@ -253,10 +255,10 @@ static efil_status identify(inquiry *asked, efil_identity *identity) {
         identity->kind = outline.population || cycle.period > 1 ? EFIL_SETTLES : EFIL_DIES;
         return EFIL_OK;
     }
-    identity->kind = cycle.dx || cycle.dy ? EFIL_SPACESHIP
-                     : cycle.period > 1   ? EFIL_OSCILLATOR
-                     : outline.population ? EFIL_STILL_LIFE
-                                          : EFIL_EMPTY;
+    identity->kind = efil_cycle_moves(cycle) ? EFIL_SPACESHIP
+                     : cycle.period > 1      ? EFIL_OSCILLATOR
+                     : outline.population    ? EFIL_STILL_LIFE
+                                             : EFIL_EMPTY;
     return find_apgcode(asked, outline.box, identity);
 }
 

@@ -4,6 +4,9 @@
 
 #include "base/integer.h"
 
+#include <stdio.h>
+#include <string.h>
+
 static const char R_PENTOMINO[] = ".**/**./.*.";
 
 /* Frees the board. */
@@ -123,6 +126,30 @@ static void the_limit_is_exact(void **unused) {
     efil_board_free(board);
 }
 
+static void a_vast_grid_costs_only_its_cells(void **unused) {
+    (void)unused;
+    efil_board *board = NULL;
+    assert_ok(
+        efil_board_parse("x = 2, y = 2, rule = B3/S23:P1000000,1000000\n2o$2o!", NULL, NULL, &board, &error));
+    efil_identity found = identity_of(board);
+    assert_string_equal(found.apgcode, "xs4_33");
+    efil_identity_free(&found);
+}
+
+static void a_vast_grid_of_blocks_is_refused(void **unused) {
+    (void)unused;
+    char text[1024] = "[M2]\n#R B3/S23:T1099511627776,1099511627776\n**$**$\n";
+    for (int node = 1; node < 30; node++)
+        snprintf(text + strlen(text), sizeof text - strlen(text), "%d %d %d %d %d\n", node + 3, node, node,
+                 node, node);
+    efil_board *board = NULL;
+    assert_ok(efil_board_parse(text, NULL, NULL, &board, &error));
+    efil_error cause;
+    assert_int_equal(efil_identify(board, 0, NULL, &(efil_identity){0}, &cause), EFIL_OUT_OF_REACH);
+    assert_non_null(strstr(cause.message, "too large"));
+    efil_board_free(board);
+}
+
 static efil_status identify_board(void *context, efil_error *error) {
     efil_identity found;
     efil_status status = efil_identify(context, 0, NULL, &found, error);
@@ -148,6 +175,8 @@ int main(void) {
         cmocka_unit_test(distant_objects_are_judged_by_their_paths),
         cmocka_unit_test(finite_grids_match_a_plain_search),
         cmocka_unit_test(the_limit_is_exact),
+        cmocka_unit_test(a_vast_grid_costs_only_its_cells),
+        cmocka_unit_test(a_vast_grid_of_blocks_is_refused),
         cmocka_unit_test(identify_survives_failed_allocations),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
