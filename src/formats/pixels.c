@@ -1,5 +1,6 @@
 /* PNG as a board: a pixel a cell with live cells dark, or a picture that efil drew. */
 #include "board/rule.h"
+#include "board/topology.h"
 #include "formats/builder.h"
 #include "formats/scan.h"
 #include "formats/writing.h"
@@ -8,16 +9,17 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* A grid takes its place from the rule, as in any other format. */
+/* A grid takes its place from the rule, as in any other format, but a picture shows only part of a tube. */
 static efil_status take_place(efil_pattern_builder *reading, const efil_bytes *place) {
     efil_line line = {.at = place->data, .end = place->data + place->size};
     if (!efil_line_wide_number(&line, &reading->left) || !efil_line_wide_number(&line, &reading->top))
         return efil_fail(reading->job, EFIL_BAD_INPUT,
                          "the PNG is broken: it does not say where its cells lie");
-    reading->has_position = !memchr(place->data, ':', place->size);
     EFIL_TRY(efil_pattern_builder_take_generation(reading, &line));
     EFIL_TRY(efil_pattern_builder_take_rule(reading, line));
     reading->board->style.states_rule = true;
+    reading->has_position =
+        !memchr(place->data, ':', place->size) || efil_topology_is_tube(&reading->board->topology);
     /* A bitmap's place must fit its frame's 64 bits. */
     efil_rect near;
     efil_box frame = {reading->left, reading->top, efil_int_of(reading->width), efil_int_of(reading->height)};

@@ -1,5 +1,6 @@
 /* Pictures, decoded again by libpng and giflib, and shades against a cell-by-cell count. */
 #include "base/integer.h"
+#include "board/topology.h"
 #include "support/faults.h"
 #include "support/support.h"
 #include "support/text.h"
@@ -152,6 +153,21 @@ static void corners_are_seen_however_the_pixels_lie(void **state) {
     }
 }
 
+static void a_bitmap_that_begins_before_the_view_is_seen(void **state) {
+    (void)state;
+    efil_board *board = board_of_rows("*", NULL, EFIL_PLANE);
+    for (int zoom = 2; zoom < 10; zoom++) {
+        int64_t left = -(3 << (zoom - 2)); /* lining up moves the cell out of the picture */
+        assert_ok(efil_board_set_frame(board, (efil_rect){left, 0, 1 - left, 1}, test_job()));
+        assert_null(board->tree);
+        uint8_t shade;
+        assert_ok(efil_board_shade(board, &(efil_view){.zoom_out = zoom, .width = 1, .height = 1}, &shade,
+                                   NULL, &error));
+        assert_int_not_equal(shade, EFIL_SHADE_EMPTY);
+    }
+    efil_board_free(board);
+}
+
 static void a_heat_map_darkens_with_the_odds(void **state) {
     (void)state;
     double odds[22];
@@ -296,6 +312,7 @@ static void a_picture_reads_back_as_its_board(void **state) {
     static const char *const texts[] = {"#CXRLE Pos=-70,12 Gen=99\nx = 5, y = 4, rule = B36/S23\nbo$2bo$3o!",
                                         "x = 3, y = 3, rule = B3/S23:K9*,7\nbo$2bo$3o!",
                                         "#CXRLE Pos=100000000000000000000000,-5\nx = 3, y = 3\nbo$2bo$3o!",
+                                        "#CXRLE Pos=500,2\nx = 3, y = 3, rule = B3/S23:T0,20\nbo$2bo$3o!",
                                         "x = 0, y = 0\n!"};
     for (size_t trial = 0; trial < 24; trial++) {
         efil_board *read = NULL,
@@ -315,7 +332,7 @@ static void a_picture_reads_back_as_its_board(void **state) {
         efil_stats before, after;
         assert_ok(efil_board_measure(board, NULL, &before, &error));
         assert_ok(efil_board_measure(read, NULL, &after, &error));
-        if (board->topology.surface != EFIL_PLANE) {
+        if (board->topology.surface != EFIL_PLANE && !efil_topology_is_tube(&board->topology)) {
             assert_ok(efil_board_make_dense(board, test_job()));
             assert_true(efil_bitmap_equal(&board->cells, &read->cells));
         } else {
@@ -454,6 +471,7 @@ int main(void) {
         cmocka_unit_test(one_cell_in_a_vast_tree_is_seen_at_every_zoom),
         cmocka_unit_test(a_bitmap_is_one_pixel_from_afar),
         cmocka_unit_test(corners_are_seen_however_the_pixels_lie),
+        cmocka_unit_test(a_bitmap_that_begins_before_the_view_is_seen),
         cmocka_unit_test(a_heat_map_darkens_with_the_odds),
         cmocka_unit_test(a_gif_holds_the_whole_run),
         cmocka_unit_test(escaping_ships_leave_the_view_unless_they_are_all_there_is),

@@ -110,15 +110,6 @@ typedef struct action {
 
 static int64_t longer_side(efil_rect box) { return efil_max(box.width, box.height); }
 
-static void widen_to(efil_rect *box, efil_point point) {
-    int64_t right = efil_max(box->left + box->width, point.x + 1);
-    int64_t bottom = efil_max(box->top + box->height, point.y + 1);
-    box->left = efil_min(box->left, point.x);
-    box->top = efil_min(box->top, point.y);
-    box->width = right - box->left;
-    box->height = bottom - box->top;
-}
-
 static bool take_block(void *context, int64_t left, int64_t top, const uint64_t rows[EFIL_BLOCK_SIDE]) {
     action *found = context;
     left += found->corner.x;
@@ -127,12 +118,12 @@ static bool take_block(void *context, int64_t left, int64_t top, const uint64_t 
     for (int y = 0; y < EFIL_BLOCK_SIDE; y++) {
         for (uint64_t cells = rows[y]; cells; cells &= cells - 1) {
             efil_point cell = {left + __builtin_ctzll(cells), top + y};
-            if (efil_rect_holds(found->box, (efil_rect){cell.x, cell.y, 1, 1})) continue;
+            if (efil_rect_has_cell(found->box, cell.x, cell.y)) continue;
             bool is_ship;
             if (efil_is_in_ship(found->board, cell, &found->ships, &found->replay, &is_ship) != EFIL_OK)
                 return false;
             found->ship_cells += is_ship;
-            if (!is_ship) widen_to(&found->box, cell);
+            if (!is_ship) found->box = efil_rect_around(found->box, (efil_rect){cell.x, cell.y, 1, 1});
         }
     }
     return true;

@@ -104,11 +104,11 @@ static bool is_near_view(const shading *picture, int64_t x, int64_t y, int64_t s
 
 static void draw_bitmap(const shading *picture, const efil_bitmap *cells, int64_t left, int64_t top) {
     int zoom = efil_min(picture->zoom, 62); /* a wider shift is undefined, and no bitmap is so wide */
+    int64_t side = efil_max((int64_t)EFIL_BLOCK_SIDE >> zoom, 1);
     for (int64_t y = 0; y < cells->height; y += EFIL_BLOCK_SIDE) {
         int64_t rows = efil_min(cells->height - y, EFIL_BLOCK_SIDE);
         for (int64_t x = 0; x < cells->width; x += EFIL_BLOCK_SIDE)
-            if (is_near_view(picture, left + (x >> zoom), top + (y >> zoom),
-                             (int64_t)EFIL_BLOCK_SIDE >> zoom))
+            if (is_near_view(picture, left + (x >> zoom), top + (y >> zoom), side))
                 draw_block(picture, efil_bitmap_row(cells, y) + x / 64, cells->stride, rows,
                            left + (x >> zoom), top + (y >> zoom));
     }

@@ -30,7 +30,14 @@ static efil_status write_png(const efil_raster *raster, const efil_png_key *key,
     return status;
 }
 
-/* A part of a grid is only a pattern on the plane. */
+static bool shows_whole_grid(const efil_board *board, const efil_box *cells) {
+    efil_rect shown, frame = board->frame;
+    if (!efil_box_to_rect(cells, &shown)) return false;
+    efil_topology_cut(&board->topology, shown, &frame);
+    return efil_rect_equal(shown, frame);
+}
+
+/* A part of a grid is only a pattern on the plane, but any length of a tube is a tube. */
 static efil_status describe_place(const efil_board *board, const efil_box *cells, efil_job *job,
                                   efil_bytes *place) {
     const efil_int numbers[] = {cells->left, cells->top, board->generation};
@@ -40,8 +47,7 @@ static efil_status describe_place(const efil_board *board, const efil_box *cells
         EFIL_TRY(efil_bytes_append(place, " ", 1, job));
     }
     EFIL_TRY(efil_bytes_append(place, text, strlen(efil_rule_format(&board->rule, text)), job));
-    efil_box frame = efil_box_of(board->frame);
-    if (memcmp(cells, &frame, sizeof frame) != 0) return EFIL_OK;
+    if (!shows_whole_grid(board, cells)) return EFIL_OK;
     return efil_bytes_append(place, text, strlen(efil_topology_format(&board->topology, text)), job);
 }
 
