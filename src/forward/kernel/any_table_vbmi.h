@@ -3,16 +3,10 @@
 #ifndef EFIL_FORWARD_KERNEL_ANY_TABLE_VBMI_H
 #define EFIL_FORWARD_KERNEL_ANY_TABLE_VBMI_H
 
-#include "base/vector.h"
 #include "forward/kernel/circuit.h"
+#include "forward/kernel/vbmi.h"
 
 #ifdef __AVX512F__
-
-#define EFIL_VBMI __attribute__((target("avx512vbmi,gfni")))
-
-EFIL_INLINE bool efil_has_vbmi(void) {
-    return __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("gfni");
-}
 
 /* Two words each of a row's left neighbours, cells and right neighbours. */
 EFIL_INLINE __m512i efil_row_quarter(const efil_vector *cell, ptrdiff_t across, int quarter) {
@@ -28,14 +22,6 @@ EFIL_INLINE EFIL_VBMI __m512i efil_six_cells(__m512i upper, __m512i lower, int w
     const efil_vector sources = (eighths + 8 * (uint64_t)word) * 0x0101010101010101 + 0x6050402010000000;
     return _mm512_gf2p8affine_epi64_epi8((__m512i)efil_broadcast(0x8040201008040201),
                                          _mm512_permutex2var_epi8(upper, (__m512i)sources, lower), 0);
-}
-
-/* The six cells of `middle` find a byte of outcomes, and three of those of `outer` pick one. */
-EFIL_INLINE EFIL_VBMI void efil_pick_outcomes(efil_vector outcomes, __m512i middle, efil_vector bits,
-                                              __m512i outer, efil_vector *to, int word) {
-    _store_mask64((__mmask64 *)to + word,
-                  _mm512_test_epi8_mask(_mm512_permutexvar_epi8(middle, (__m512i)outcomes),
-                                        _mm512_permutexvar_epi8(outer, (__m512i)bits)));
 }
 
 /* Rows are paired as y - 1 and y for even y, and two pairs give the two rows where they meet. */
@@ -55,8 +41,10 @@ static EFIL_VBMI void efil_line_by_vbmi(const efil_circuit *circuit, const efil_
             efil_vector *second = y + 1 < count ? to + y + 1 : &unwanted;
 #pragma GCC unroll 8
             for (int word = 0; word < 8; word++) {
-                efil_pick_outcomes(as_lower, earlier[word], by_upper, later[word], to + y, word);
-                efil_pick_outcomes(as_upper, later[word], by_lower, earlier[word], second, word);
+                _store_mask64((__mmask64 *)(to + y) + word,
+                              efil_pick_outcomes(as_lower, earlier[word], by_upper, later[word]));
+                _store_mask64((__mmask64 *)second + word,
+                              efil_pick_outcomes(as_upper, later[word], by_lower, earlier[word]));
             }
         }
 #pragma GCC unroll 8

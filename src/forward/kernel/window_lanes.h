@@ -5,11 +5,13 @@
 
 #include "base/minmax.h"
 #include "forward/kernel/line.h"
+#include "forward/kernel/vbmi.h"
 #include "forward/kernel/window.h"
 
 /* Whether that is quicker than one by one, where rows can sleep. */
 EFIL_INLINE bool efil_lanes_pays(efil_circuit_kind kind) {
-    return kind == EFIL_CIRCUIT_TABLE || EFIL_VECTOR_BITS >= (kind == EFIL_CIRCUIT_LIFE ? 512 : 256);
+    if (kind == EFIL_CIRCUIT_TABLE) return !efil_has_vbmi();
+    return EFIL_VECTOR_BITS >= (kind == EFIL_CIRCUIT_LIFE ? 512 : 256);
 }
 
 EFIL_INLINE void efil_lanes_sweep_table(const efil_circuit *circuit, const efil_vector *from, efil_vector *to,

@@ -8,6 +8,7 @@
 
 #include "base/minmax.h"
 #include "forward/kernel/line.h"
+#include "forward/kernel/window_vbmi.h"
 
 #if EFIL_VECTOR_BITS == 512
 #include "forward/kernel/window_registers.h"
@@ -101,9 +102,12 @@ EFIL_INLINE uint64_t step_rows(efil_circuit_kind kind, const efil_circuit *circu
     return changed;
 }
 
+typedef uint64_t rows_function(efil_circuit_kind kind, const efil_circuit *circuit, const uint64_t *from,
+                               uint64_t *to, efil_rows range, uint64_t columns);
+
 /* Returns its cost, in rows. */
-EFIL_INLINE int advance(efil_circuit_kind kind, efil_window *window, const efil_circuit *circuit,
-                        efil_rows active, efil_rows wanted, int generations) {
+EFIL_INLINE int advance(efil_circuit_kind kind, rows_function *step, efil_window *window,
+                        const efil_circuit *circuit, efil_rows active, efil_rows wanted, int generations) {
 #if EFIL_VECTOR_BITS == 512
     if (kind != EFIL_CIRCUIT_TABLE) {
         efil_whole_advance(kind, window, circuit, generations);
@@ -119,18 +123,34 @@ EFIL_INLINE int advance(efil_circuit_kind kind, efil_window *window, const efil_
         const uint64_t *from = efil_window_rows(window, generation - 1);
         uint64_t *to = efil_window_rows(window, generation);
         computed += efil_max(range.end - range.first, 0);
-        if (kind == EFIL_CIRCUIT_LIFE && generation % 4 != 2) {
-            step_rows(kind, circuit, from, to, range, 0);
+        const bool rows_are_cheap = kind == EFIL_CIRCUIT_LIFE || step != step_rows;
+        if (rows_are_cheap && generation % 4 != 2) {
+            step(kind, circuit, from, to, range, 0);
             continue;
         }
-        uint64_t changed =
-            step_rows(kind, circuit, from, to, range, UINT64_MAX << 2 * generation >> generation);
+        uint64_t changed = step(kind, circuit, from, to, range, UINT64_MAX << 2 * generation >> generation);
         if (generation == 1) continue;
         changed &= UINT64_MAX << needed.first & UINT64_MAX >> (64 - needed.end);
         if (!changed) break;
         active = efil_rows_of(changed);
     }
     return computed;
+}
+
+#ifdef __AVX512F__
+static EFIL_VBMI int advance_by_vbmi(efil_window *window, const efil_circuit *circuit, efil_rows active,
+                                     efil_rows wanted, int generations) {
+    return (int)(EFIL_QUICK_ROW * advance(EFIL_CIRCUIT_TABLE, efil_rows_by_vbmi, window, circuit, active,
+                                          wanted, generations));
+}
+#endif
+
+static int advance_table(efil_window *window, const efil_circuit *circuit, efil_rows active, efil_rows wanted,
+                         int generations) {
+#ifdef __AVX512F__
+    if (efil_has_vbmi()) return advance_by_vbmi(window, circuit, active, wanted, generations);
+#endif
+    return advance(EFIL_CIRCUIT_TABLE, step_rows, window, circuit, active, wanted, generations);
 }
 
 void EFIL_SIMD_NAME(efil_window_advance)(efil_window *window, const efil_circuit *circuit, uint64_t live,
@@ -141,9 +161,9 @@ void EFIL_SIMD_NAME(efil_window_advance)(efil_window *window, const efil_circuit
     if (!live) return;
     efil_rows active = efil_rows_of(live);
     int computed = circuit->kind == EFIL_CIRCUIT_LIFE
-                       ? advance(EFIL_CIRCUIT_LIFE, window, circuit, active, wanted, generations)
+                       ? advance(EFIL_CIRCUIT_LIFE, step_rows, window, circuit, active, wanted, generations)
                    : circuit->kind == EFIL_CIRCUIT_COUNTS
-                       ? advance(EFIL_CIRCUIT_COUNTS, window, circuit, active, wanted, generations)
-                       : advance(EFIL_CIRCUIT_TABLE, window, circuit, active, wanted, generations);
+                       ? advance(EFIL_CIRCUIT_COUNTS, step_rows, window, circuit, active, wanted, generations)
+                       : advance_table(window, circuit, active, wanted, generations);
     window->work += (uint64_t)(int)(computed * efil_row_cost(circuit->kind));
 }
