@@ -7,6 +7,8 @@
 
 /* Sleeping and waking take longer than a typical wait between two rounds of a kernel. */
 static const double SPIN_SECONDS = 100e-6;
+/* Most waits are shorter than this, and a system call would lengthen them. */
+static const double UNYIELDING_SECONDS = 5e-6;
 
 typedef struct efil_team {
     void (*work)(void *context, const efil_worker *worker);
@@ -24,8 +26,14 @@ typedef struct member {
     efil_os_thread thread;
 } member;
 
+double efil_spin(double start) {
+    double now = efil_now();
+    if (now > start + UNYIELDING_SECONDS) efil_os_yield();
+    return now;
+}
+
 static void wait_for_round_to_end(efil_team *team, unsigned round) {
-    for (double until = efil_now() + SPIN_SECONDS; efil_now() < until;)
+    for (double start = efil_now(), now = start; now < start + SPIN_SECONDS; now = efil_spin(start))
         if (team->round != round) return;
     efil_os_lock_acquire(&team->lock);
     team->sleepers++;

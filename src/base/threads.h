@@ -19,6 +19,10 @@ efil_status efil_parallel(efil_job *job, int count, void (*work)(void *context, 
  * loop in the same round. */
 bool efil_barrier(const efil_worker *worker, bool stop);
 
+/* One turn of a wait for another thread that began at `start`, on efil_now's clock. Returns the time. On a
+ * crowded machine that thread may need this very processor, so a long wait offers it. */
+double efil_spin(double start);
+
 /* Calls `work` for each index below `count`, handing them out in order to up to `workers` threads, until the
  * job fails. */
 efil_status efil_parallel_for(efil_job *job, int workers, size_t count,

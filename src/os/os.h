@@ -29,6 +29,8 @@ size_t efil_os_memory_limit(void);
 /* Seconds on a clock that never goes back. */
 double efil_os_now(void);
 void efil_os_sleep(double seconds);
+/* Lets another thread have this processor, if one is waiting for it. */
+void efil_os_yield(void);
 uint64_t efil_os_process_id(void);
 /* What errno means. The text may be in the buffer. */
 const char *efil_os_error_text(char *buffer, size_t size);

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <iconv.h>
 #include <math.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -27,6 +28,8 @@ void efil_os_sleep(double seconds) {
     struct timespec pause = timespec_of(seconds);
     nanosleep(&pause, NULL);
 }
+
+void efil_os_yield(void) { sched_yield(); }
 
 uint64_t efil_os_process_id(void) { return (uint64_t)getpid(); }
 

@@ -2,6 +2,7 @@
 #ifdef _WIN32
 #include "os/win32.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <malloc.h>
 #include <math.h>
@@ -77,6 +78,7 @@ double efil_os_now(void) {
 }
 
 void efil_os_sleep(double seconds) { Sleep(efil_windows_milliseconds(seconds)); }
+void efil_os_yield(void) { SwitchToThread(); }
 uint64_t efil_os_process_id(void) { return GetCurrentProcessId(); }
 
 const char *efil_os_error_text(char *buffer, size_t size) {

@@ -157,7 +157,7 @@ static bool offer_help(efil_member *self, int level, const uint32_t *memo) {
     self->wants = level;
     team->idle++;
     while (self->wants == level && !team->meeting && !is_known(memo) && now < start + SPIN_SECONDS)
-        now = efil_now();
+        now = efil_spin(start);
     bool chosen = !atomic_compare_exchange_strong(&self->wants, &level, BUSY);
     if (!chosen) team->idle--;
     bool tired = !chosen && now >= start + SPIN_SECONDS;
