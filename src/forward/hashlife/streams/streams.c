@@ -16,6 +16,9 @@ enum { SAMPLE_SIZE = 128, SQUARES_PER_SPLIT_ON = 8, SQUARES_PER_SPARED_OFF = 8, 
  * would have recurred, and slows more of the work round the streams. While a level below the lowest sampled
  * is the busiest, splitting may cost more than it saves. */
 enum { LOWEST_SAMPLED_LEVEL = 12, MERGED_LEVEL = 13 };
+/* Where the busiest level has found fewer futures than this since the last review, its squares recur as they
+ * are, and splitting them only adds work. */
+enum { FEWEST_SAMPLED_FUTURES = 1 << 14 };
 /* Streams keep back one part in this many of the memory, and need this much to start with. */
 enum { RESERVE_SHARE = 4, LEAST_MEMORY = 2 << 20 };
 
@@ -263,7 +266,7 @@ void efil_streams_review(efil_hashlife *life) {
     /* A sample needs a word for each node, and makes a few nodes. */
     bool may_sample =
         efil_memory_left(life->job) > LEAST_MEMORY + sizeof(efil_branch) * efil_tree_stored(life->tree);
-    may_sample &= busiest >= LOWEST_SAMPLED_LEVEL;
+    may_sample &= busiest >= LOWEST_SAMPLED_LEVEL && most >= FEWEST_SAMPLED_FUTURES;
     streams->sampled_level = may_sample ? busiest : 0;
     streams->allowance = main->found / GROWTH_PER_REVIEW / SAMPLES_SHARE;
     count_afresh(streams);
