@@ -1,5 +1,6 @@
 """The endless plane beside bgolly and lifelib: whole process, one core, the same number of generations."""
 import importlib.util
+import re
 import sys
 from dataclasses import dataclass
 from functools import cache
@@ -52,7 +53,13 @@ LATER = (
 @cache
 def path_of(name: str) -> Path:
     if not name.startswith("soup-"):
-        return next(GOLLY_PATTERNS.rglob(f"{name}.*"))
+        path = next(GOLLY_PATTERNS.rglob(f"{name}.*"))
+        if path.suffix != ".rle":
+            return path
+        # The peers read only a file's first pattern.
+        first = SCRATCH / path.name
+        first.write_text(re.split(r"(?m)(?<=[bo$]!)$", path.read_text())[0])
+        return first
     path = SCRATCH / f"{name}.rle"
     best([EFIL, "soup", "--plane", "--size", name.removeprefix("soup-"), "-o", path], runs=1)
     return path

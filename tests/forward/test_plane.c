@@ -157,7 +157,7 @@ static void a_trace_measures_as_single_steps_do(void **unused) {
                       ENGINES[seed % ENGINE_COUNT], (efil_budget){.simd = random_simd(&random)}, &random);
     }
     efil_random random = {0};
-    assert_traces(random_board(&random, 800, 800, 0.2, NULL, EFIL_PLANE), EFIL_ENGINE_TILES,
+    assert_traces(random_board(&random, 1200, 1100, 0.2, NULL, EFIL_PLANE), EFIL_ENGINE_TILES,
                   (efil_budget){.threads = 2}, &random);
     assert_traces(board_of_rows("***", NULL, EFIL_PLANE), EFIL_ENGINE_TILES, (efil_budget){0}, &random);
     assert_traces(board_of_rows("...", NULL, EFIL_PLANE), EFIL_ENGINE_TILES, (efil_budget){0}, &random);
@@ -208,7 +208,7 @@ static void threads_change_nothing(void **unused) {
     (void)unused;
     efil_random random = {1};
     for (int threads = 2; threads <= 3; threads++)
-        assert_agrees(random_board(&random, 1100, 1000, 0.5, NULL, EFIL_PLANE), EFIL_ENGINE_TILES,
+        assert_agrees(random_board(&random, 1500, 1400, 0.5, NULL, EFIL_PLANE), EFIL_ENGINE_TILES,
                       (efil_budget){.threads = threads}, 43, 2);
 }
 

@@ -192,12 +192,15 @@ static efil_status review_hashlife(efil_chooser *run, double rate) {
     if (!worth_trying || !efil_box_to_rect(&facts.box, &box) || !efil_tiles_fit(4 * facts.leaves, run->job))
         return EFIL_OK;
 
-    EFIL_TRY(efil_try_tiles_rate(tree, &run->board->rule, run->job, &tiles_rate));
+    int threads;
+    EFIL_TRY(efil_try_tiles_rate(tree, &run->board->rule, run->job, &tiles_rate, &threads));
     double dense_rate = efil_dense_rate(run->circuit.kind, box, run->job);
     run->flat_rate = fmin(dense_rate, tiles_rate);
     run->lag = 0;
     run->allowance = fmax(run->spent / 8, 8 * moving_cost);
-    if (rate < CLEAR_LOSS * run->flat_rate) return EFIL_OK;
+    /* Threads gain less than their number, and would otherwise cut short the time that HashLife has to learn.
+     */
+    if (rate < CLEAR_LOSS * sqrt(threads) * run->flat_rate) return EFIL_OK;
     run->next_trial = 2 * run->age;
     run->next_blind_trial = fmax(run->next_blind_trial, run->next_trial);
     return dense_rate < tiles_rate ? use_dense(run, dense_rate) : use_tiles(run, facts.leaves);

@@ -58,7 +58,8 @@ double efil_sample_tiles_rate(const efil_board *board, efil_rect box, const efil
 }
 
 /* The first step is for falling asleep. */
-efil_status efil_try_tiles_rate(efil_tree *tree, const efil_rule *rule, efil_job *job, double *rate) {
+efil_status efil_try_tiles_rate(efil_tree *tree, const efil_rule *rule, efil_job *job, double *rate,
+                                int *threads) {
     const efil_int step = efil_int_of(EFIL_TILE_MARGIN);
     efil_tiles *plane = efil_tiles_new(rule, job);
     if (!plane) return efil_failure(job);
@@ -67,6 +68,7 @@ efil_status efil_try_tiles_rate(efil_tree *tree, const efil_rule *rule, efil_job
     plane->work = 0;
     if (status == EFIL_OK) status = efil_tiles_engine.advance(plane, &step, job);
     *rate = plane->work / EFIL_TILE_MARGIN;
+    *threads = efil_tiles_threads(plane->awake_count, job);
     efil_tiles_free(plane, job);
     return status;
 }

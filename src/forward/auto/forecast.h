@@ -13,7 +13,8 @@ double efil_dense_rate(efil_circuit_kind kind, efil_rect box, efil_job *job);
 double efil_sample_tiles_rate(const efil_board *board, efil_rect box, const efil_circuit *circuit,
                               const efil_job *job);
 
-/* The same, from two steps of a copy. */
-efil_status efil_try_tiles_rate(efil_tree *tree, const efil_rule *rule, efil_job *job, double *rate);
+/* The same, from two steps of a copy, and the threads that it counts on. */
+efil_status efil_try_tiles_rate(efil_tree *tree, const efil_rule *rule, efil_job *job, double *rate,
+                                int *threads);
 
 #endif

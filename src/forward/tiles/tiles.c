@@ -13,7 +13,7 @@
 enum { SIDE = EFIL_TILE_SIDE, MARGIN = EFIL_TILE_MARGIN };
 
 /* A thread's share of a step must outweigh the two barriers around it. */
-enum { TILES_PER_THREAD = 128, TILES_PER_CHECK = 2048 };
+enum { TILES_PER_THREAD = 256, TILES_PER_CHECK = 2048 };
 /* More samples judge novelty sooner, and fill the table of fingerprints sooner. */
 enum { SAMPLES_PER_STEP = 32 };
 
