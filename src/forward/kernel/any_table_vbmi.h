@@ -8,11 +8,11 @@
 
 #ifdef __AVX512F__
 
-/* Two words each of a row's left neighbours, cells and right neighbours. */
+/* Two words each of a row's right neighbours, cells and left neighbours. */
 EFIL_INLINE __m512i efil_row_quarter(const efil_vector *cell, ptrdiff_t across, int quarter) {
-    __m512i words = _mm512_broadcast_i32x4(((const __m128i *)(cell - across))[quarter]);
+    __m512i words = _mm512_broadcast_i32x4(((const __m128i *)(cell + across))[quarter]);
     words = _mm512_mask_broadcast_i32x4(words, 0x00F0, ((const __m128i *)cell)[quarter]);
-    return _mm512_mask_broadcast_i32x4(words, 0x0F00, ((const __m128i *)(cell + across))[quarter]);
+    return _mm512_mask_broadcast_i32x4(words, 0x0F00, ((const __m128i *)(cell - across))[quarter]);
 }
 
 /* A byte for each column of one of those words, with the upper row's three cells above the lower's. Each

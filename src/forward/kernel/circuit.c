@@ -5,6 +5,7 @@
 #include "forward/kernel/isotropic.h"
 
 #include <assert.h>
+#include <efil/edit.h>
 
 static void set_counts(efil_circuit *circuit, unsigned birth, unsigned survival) {
     circuit->dead_table = (uint8_t)birth;
@@ -20,14 +21,19 @@ static void to_polynomial(uint8_t *values, size_t count, size_t lowest) {
         for (size_t i = bit; i < count; i = (i + 1) | bit) values[i] ^= values[i - bit];
 }
 
+static void put_outcome(uint8_t *upper, uint8_t *lower, unsigned cells, unsigned next) {
+    upper[cells % 64] |= (uint8_t)(next << cells / 64);
+    lower[cells / 8] |= (uint8_t)(next << cells % 8);
+}
+
 static void fill_tables(const efil_rule *rule, efil_circuit *circuit) {
     for (unsigned cells = 0; cells < EFIL_NEIGHBOURHOODS; cells++) {
         unsigned next = efil_rule_next(rule, cells);
-        circuit->outcomes[0][cells % 64] |= (uint8_t)(next << cells / 64);
-        circuit->outcomes[1][cells / 8] |= (uint8_t)(next << cells % 8);
+        put_outcome(circuit->outcomes[0], circuit->outcomes[1],
+                    efil_neighbourhood_transform(cells, EFIL_FLIP_X), next);
+        put_outcome((uint8_t *)&circuit->terms[0], (uint8_t *)&circuit->terms[1], cells, next);
         circuit->coefficients[cells / 4] |= (uint8_t)(next * EFIL_LEAF_UNIT << cells % 4);
     }
-    memcpy(circuit->terms, circuit->outcomes, sizeof circuit->terms);
     for (int row = 0; row < 2; row++) to_polynomial((uint8_t *)&circuit->terms[row], 64, 16);
     to_polynomial(circuit->coefficients, sizeof circuit->coefficients, 1);
 }

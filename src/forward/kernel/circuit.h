@@ -33,11 +33,12 @@ typedef struct efil_circuit {
     uint8_t leaves[EFIL_ISOTROPIC_LEAVES];
 
     /* For the upper and the lower of two rows, and by the six cells of those rows, a byte with the next state
-     * for each three cells of the remaining row. The second is the rule's own table. */
+     * for each three cells of the remaining row. Of three cells the left one is the lowest bit, as in a row
+     * of a window. */
     uint8_t outcomes[2][64];
 
-    /* The same bytes for look-ups by only four of the six cells. A byte is the XOR of terms: one always, one
-     * if the fifth is live, one if the sixth is, and one if both are. */
+    /* Such bytes, with the right cell lowest, for look-ups by only four of the six cells. A byte is the XOR
+     * of terms: one always, one if the fifth is live, one if the sixth is, and one if both are. */
     uint8_t terms[2][4][16];
 
     /* The rule as a polynomial in its first seven cells, whose coefficients are leaves: functions of the last
