@@ -130,9 +130,10 @@ population = tree.load(sys.argv[2])[int(sys.argv[3])].population
 print(time.perf_counter() - start, population)
 """
 
-# The first five have been used in profiling, and the rest have not.
+# The first six have been used in profiling, and the rest have not.
 LONG = (
     Case("linear-propagator-p237228340", 2**26, ("StreamLife",)),
+    Case("loafer-gun-p8388608-linear", 2**22, ("HashLife", "StreamLife")),
     Case("totalperiodic", 2**21, ("HashLife", "StreamLife")),
     Case("twinprimes", 2**20),
     Case("logarithmic-width", 2**26),

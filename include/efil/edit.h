@@ -66,7 +66,8 @@ typedef enum efil_transform {
     EFIL_ANTITRANSPOSE
 } efil_transform;
 
-/* Turns the cells, the frame and the grid's shift or twist, but not the rule. The frame's top-left stays. */
+/* Turns the cells, the frame and the grid's shift or twist, but not the rule. The frame's top-left stays, and
+ * a tube stays centred. */
 efil_status efil_board_transform(efil_board *board, efil_transform transform, const efil_budget *budget,
                                  efil_error *error);
 

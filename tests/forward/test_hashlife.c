@@ -193,13 +193,13 @@ static void streams_come_on_by_themselves(void **unused) {
     (void)unused;
     skip_if_slow();
     efil_random random = {0};
-    efil_board *board = opposed_streams(&random, SHIPS[0], 300, 6000, 40);
+    efil_board *board = opposed_streams(&random, SHIPS[0], 500, 6000, 40);
     trial run = {.board = board, .generations = 1 << 20, .calls = 3};
     assert_ok(attempt(&run, &error));
     assert_true(run.streams_were_on);
     efil_stats stats;
     assert_ok(efil_board_measure(run.result, NULL, &stats, &error));
-    assert_int_equal(stats.population.words[0], 2 * 300 * 5);
+    assert_int_equal(stats.population.words[0], 2 * 500 * 5);
     efil_board_free(run.result);
     efil_board_free(board);
 }

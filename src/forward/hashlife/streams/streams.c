@@ -13,12 +13,11 @@ enum { GROWTH_PER_REVIEW = 4, SAMPLES_SHARE = 16 };
  * future for each so many squares that they try. */
 enum { SAMPLE_SIZE = 128, SQUARES_PER_SPLIT_ON = 8, SQUARES_PER_SPARED_OFF = 8, SQUARES_TO_JUDGE = 1 << 12 };
 /* A higher merged level leaves more ships to meet in merged squares; a lower one splits more squares that
- * would have recurred, and slows more of the work round the streams. While a level below the lowest sampled
- * is the busiest, splitting may cost more than it saves. */
+ * would have recurred, and slows more of the work round the streams. */
 enum { LOWEST_SAMPLED_LEVEL = 12, MERGED_LEVEL = 13 };
-/* Where the busiest level has found fewer futures than this since the last review, its squares recur as they
- * are, and splitting them only adds work. */
-enum { FEWEST_SAMPLED_FUTURES = 1 << 14 };
+/* The busiest level from the lowest sampled up must have found so many futures since the last review, or else
+ * its squares recur as they are; and one in so many of all, or else most of the work lies below splitting. */
+enum { FEWEST_SAMPLED_FUTURES = 1 << 14, SAMPLED_LEVEL_SHARE = 10 };
 /* Streams keep back one part in this many of the memory, and need this much to start with. */
 enum { RESERVE_SHARE = 4, LEAST_MEMORY = 2 << 20 };
 
@@ -256,17 +255,20 @@ void efil_streams_review(efil_hashlife *life) {
     if (streams->on || main->found < streams->next_review) return;
     streams->next_review = main->found + main->found / GROWTH_PER_REVIEW;
     int busiest = 0;
-    uint64_t most = 0;
+    uint64_t most = 0, all = 0;
     for (int level = EFIL_BLOCK_LEVEL + 1; level < main->frame_count; level++) {
         efil_frame *frame = main->frames[level];
-        if (frame->lately > most) busiest = level;
-        most = efil_max(most, frame->lately);
+        if (level >= LOWEST_SAMPLED_LEVEL && frame->lately > most) {
+            busiest = level;
+            most = frame->lately;
+        }
+        all += frame->lately;
         frame->lately = 0;
     }
     /* A sample needs a word for each node, and makes a few nodes. */
     bool may_sample =
         efil_memory_left(life->job) > LEAST_MEMORY + sizeof(efil_branch) * efil_tree_stored(life->tree);
-    may_sample &= busiest >= LOWEST_SAMPLED_LEVEL && most >= FEWEST_SAMPLED_FUTURES;
+    may_sample &= most >= FEWEST_SAMPLED_FUTURES && most >= all / SAMPLED_LEVEL_SHARE;
     streams->sampled_level = may_sample ? busiest : 0;
     streams->allowance = main->found / GROWTH_PER_REVIEW / SAMPLES_SHARE;
     count_afresh(streams);

@@ -9,7 +9,7 @@
  * left as an overlay: a node that names two others of its own level. Overlays are opened a level at a time as
  * the recursion needs their children, and the root has none left in it between steps.
  *
- * All this is off until a sample of the busiest level shows many such squares. No team runs it, and it never
+ * All this is off until a sample of a busy level shows many such squares. No team runs it, and it never
  * collects garbage but where it says so. Calls that return a bool return false if the job fails. */
 #ifndef EFIL_FORWARD_HASHLIFE_STREAMS_H
 #define EFIL_FORWARD_HASHLIFE_STREAMS_H
