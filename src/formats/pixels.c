@@ -38,6 +38,16 @@ static bool is_black_and_white(efil_source *source) {
            !source->at[COLOUR_TYPE_AT];
 }
 
+/* Another picture is another board. Some programs leave bytes of their own there. */
+static efil_status look_past_end(efil_pattern_builder *reading) {
+    static const char signature[] = "\x89PNG";
+    size_t ready = efil_source_fill(reading->source, sizeof signature - 1);
+    reading->more_follows =
+        ready >= sizeof signature - 1 && memcmp(reading->source->at, signature, sizeof signature - 1) == 0;
+    if (ready && !reading->more_follows) reading->board->style.dropped |= EFIL_DROPPED_FIELDS;
+    return efil_job_status(reading->job);
+}
+
 efil_status efil_read_png(efil_pattern_builder *reading) {
     efil_board *board = reading->board;
     if (!is_black_and_white(reading->source)) board->style.dropped |= EFIL_DROPPED_COLOURS;
@@ -48,7 +58,7 @@ efil_status efil_read_png(efil_pattern_builder *reading) {
     reading->height = board->cells.height;
     if (status == EFIL_OK && place.size) status = take_place(reading, &place);
     efil_bytes_free(&place, reading->job);
-    return status;
+    return status == EFIL_OK ? look_past_end(reading) : status;
 }
 
 static efil_status write_row(void *writer, const uint64_t *cells, const uint64_t *unknown) {

@@ -131,6 +131,16 @@ static void seeds_give_other_ancestors(void **state) {
     efil_board_free(board);
 }
 
+static void a_vast_pattern_is_refused(void **unused) {
+    (void)unused;
+    efil_board *board = NULL;
+    assert_ok(efil_board_parse("1000000000000o!", NULL, NULL, &board, &error));
+    assert_int_equal(
+        efil_back(board, 1, &(efil_back_options){.different = true}, NULL, &(efil_ancestor){0}, NULL),
+        EFIL_OUT_OF_REACH);
+    efil_board_free(board);
+}
+
 typedef struct attempt {
     const efil_board *board;
     uint64_t generations; /* 0 to draw parents */
@@ -174,6 +184,7 @@ int main(void) {
         cmocka_unit_test(constrained_ancestors_are_those_of_the_full_list),
         cmocka_unit_test(still_lifes_and_oscillators_go_far_back),
         cmocka_unit_test(seeds_give_other_ancestors),
+        cmocka_unit_test(a_vast_pattern_is_refused),
         cmocka_unit_test(a_search_survives_failed_allocations),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -361,6 +361,30 @@ static void every_default_output_reads_back(void **state) {
     assert_int_equal(wrong, 0);
 }
 
+static void pictures_may_follow_one_another(void **state) {
+    (void)state;
+    const char *rows[] = {GLIDER, "*./.*"};
+    efil_bytes file = {0};
+    for (size_t i = 0; i < COUNT(rows); i++) {
+        efil_board *board = board_of_rows(rows[i], NULL, EFIL_PLANE);
+        const efil_bytes *picture = bytes_of_board(board, EFIL_FORMAT_PNG);
+        assert_ok(efil_bytes_append(&file, picture->data, picture->size, test_job()));
+        efil_board_free(board);
+    }
+    assert_ok(efil_bytes_append(&file, "\n", 1, test_job()));
+    efil_reader *reader;
+    efil_board *board;
+    assert_ok(efil_reader_open_memory(file.data, file.size, NULL, NULL, &reader, &error));
+    *described = '\0';
+    while (efil_reader_next(reader, NULL, &board, NULL) == EFIL_OK && board) {
+        describe(board);
+        efil_board_free(board);
+    }
+    assert_string_equal(described, GLIDER "+*./.*");
+    efil_reader_free(reader);
+    efil_bytes_free(&file, NULL);
+}
+
 static efil_status read_array(const char *header, const char *elements, size_t size, efil_board **board) {
     char file[256];
     int length = snprintf(file, sizeof file, "\x93NUMPY\1%c%c%c%s", 0, (int)strlen(header), 0, header);
@@ -408,6 +432,7 @@ int main(void) {
         cmocka_unit_test(rules_have_names_and_lines),
         cmocka_unit_test(losses_are_told),
         cmocka_unit_test(every_default_output_reads_back),
+        cmocka_unit_test(pictures_may_follow_one_another),
         cmocka_unit_test(arrays_have_any_type_and_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

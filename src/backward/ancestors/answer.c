@@ -2,6 +2,7 @@
 
 #include "base/integer.h"
 #include "base/minmax.h"
+#include "board/islands.h"
 #include "board/tree/tree.h"
 
 #include <efil/edit.h>
@@ -77,6 +78,7 @@ static efil_status count_misses(const efil_board *target, efil_board *future, ef
                                 uint64_t *misses) {
     efil_rect frame;
     efil_int wanted, got;
+    EFIL_TRY(efil_check_blocks(target, job));
     EFIL_TRY(efil_board_extent(target, job, &frame));
     if (target->topology.surface == EFIL_PATCH) {
         EFIL_TRY(efil_board_make_dense(future, job));
