@@ -229,9 +229,17 @@ class Cluster(LongRunTest):
         process = self.start(*on_ranks(3), "count", "long.in", "--checkpoint", "saved")
         self.wait_for_a_saved_part(process)
         process.terminate()
-        output, errors = self.finish(process, 128 + signal.SIGTERM)
+        # Once it has passed a signal on, MPICH's launcher now and then loses the ranks' exit code.
+        output, errors = process.communicate(timeout=300)
         self.assertEqual(output, "")
         self.assertIn(f"saved holds {len(self.finished_parts())} of ", errors)
+
+    def test_a_signal_to_the_ranks_gives_its_exit_code(self):
+        process = self.start(*on_ranks(3), "count", "long.in", "--checkpoint", "saved")
+        self.wait_for_a_saved_part(process)
+        for rank in list(ranks_of(process.pid)):
+            os.kill(rank, signal.SIGTERM)
+        self.assertEqual(self.finish(process, 128 + signal.SIGTERM)[0], "")
 
     def test_a_time_limit_stops_every_rank(self):
         output, errors = self.finish(self.start(*on_ranks(3), "count", "long.in", "--time", 0.5), 3)
