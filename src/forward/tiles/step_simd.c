@@ -77,7 +77,7 @@ EFIL_INLINE void step_one(const efil_tiles *plane, task one, efil_window *window
 EFIL_INLINE efil_rows read_lanes(const efil_tiles *plane, const task tasks[WORDS], efil_vector *rows) {
     efil_vector square[WORDS];
     efil_rows wanted = {MARGIN, MARGIN + tasks->awake.end - tasks->awake.first};
-    for (int y = 0; y < wanted.end + MARGIN; y += WORDS) {
+    for (int y = (MARGIN - plane->stride) & -WORDS; y < wanted.end + plane->stride; y += WORDS) {
 #pragma GCC unroll 8
         for (int i = 0; i < WORDS; i++) square[i] = read_rows(plane, tasks[i].tile, tasks[i].awake.first + y);
         efil_transpose_words(square, rows + y);

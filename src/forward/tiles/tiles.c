@@ -150,13 +150,21 @@ static efil_status take_steps(efil_tiles *plane, int stride, uint64_t steps, efi
     return EFIL_OK;
 }
 
+/* Shorter steps wake fewer rows and compute less of a margin, but load the tiles more often. That pays only
+ * where rows are dear. */
+static int usual_stride(const efil_tiles *plane, const efil_job *job) {
+    return plane->circuit.kind == EFIL_CIRCUIT_TABLE && job->budget.simd != EFIL_SIMD_AVX512 ? MARGIN / 2
+                                                                                             : MARGIN;
+}
+
 /* No run that stays awake gets through 2^64 steps, and once all is asleep whole steps change nothing. */
 static efil_status advance_tiles(void *state, const efil_int *generations, efil_job *job) {
     efil_int steps;
     efil_tiles_end_trace(state, job);
-    int odd_generations = (int)efil_int_divide(generations, MARGIN, &steps);
+    const int stride = usual_stride(state, job);
+    int odd_generations = (int)efil_int_divide(generations, (uint64_t)stride, &steps);
     EFIL_TRY(take_steps(state, odd_generations, odd_generations != 0, job));
-    return take_steps(state, MARGIN, efil_int_at_most(&steps, UINT64_MAX), job);
+    return take_steps(state, stride, efil_int_at_most(&steps, UINT64_MAX), job);
 }
 
 static efil_status trace_tiles(void *state, uint64_t stride, size_t count, efil_job *job,
