@@ -8,7 +8,7 @@
 #include <math.h>
 
 static const double MOVING_COST = 1200;   /* to take a tile or a leaf from one engine to another */
-static const double LEARNING_COST = 3000; /* for HashLife to learn that one is at rest */
+static const double LEARNING_ROWS = 5000; /* for HashLife to learn that one is at rest */
 static const double NOVELTY_FACTOR = 2.0; /* HashLife's cost for new windows, to the tiles' */
 static const double CLEAR_GAIN = 1.2;     /* a smaller one is not worth a change */
 static const double CLEAR_LOSS = 1.45;    /* a smaller one is not worth forgetting what HashLife has learnt */
@@ -55,13 +55,15 @@ static efil_status change_engine(efil_chooser *run, const efil_engine_calls *eng
     return EFIL_OK;
 }
 
+/* Under a costly rule a review is cheap beside the steps, and a soup may settle within a long interval. */
+static double shortest_dense_interval(const efil_chooser *run) {
+    return run->circuit.kind == EFIL_CIRCUIT_TABLE ? SHORTEST_INTERVAL : SHORTEST_DENSE_INTERVAL;
+}
+
 static efil_status use_dense(efil_chooser *run, double rate) {
     run->flat_rate = rate;
     run->population = INFINITY;
-    /* Under a costly rule a review is cheap beside the steps, and a soup may settle within a long interval.
-     */
-    bool costly = run->circuit.kind == EFIL_CIRCUIT_TABLE;
-    return change_engine(run, &efil_dense_engine, costly ? SHORTEST_INTERVAL : SHORTEST_DENSE_INTERVAL);
+    return change_engine(run, &efil_dense_engine, shortest_dense_interval(run));
 }
 
 static efil_status use_hashlife(efil_chooser *run, double trial) {
@@ -132,7 +134,7 @@ static efil_status review_dense(efil_chooser *run) {
     double gain = run->flat_rate - CLEAR_GAIN * (roomy ? 1 : NOVELTY_FACTOR) * tiles_rate;
     if (gain * run->horizon > 2 * MOVING_COST * tiles) return use_tiles(run, tiles);
     if (roomy && may_try_blindly(run)) return try_blindly(run, dying_down, tiles_rate);
-    begin_interval(run, flat_interval(run, SHORTEST_DENSE_INTERVAL));
+    begin_interval(run, flat_interval(run, shortest_dense_interval(run)));
     return EFIL_OK;
 }
 
@@ -161,7 +163,8 @@ static efil_status review_tiles(efil_chooser *run, double rate) {
     if (!efil_tiles_fit(tiles / 3, run->job)) return use_hashlife(run, 0);
 
     bool repays_calls = !run->tracing && rate * run->last_call > EFIL_HASHLIFE_CALL_COST;
-    bool repays_learning = repays_calls && to_come > 3 * LEARNING_COST * (tiles + 16);
+    bool repays_learning =
+        repays_calls && to_come > 3 * LEARNING_ROWS * efil_row_cost(run->circuit.kind) * (tiles + 16);
     bool recurs = take_novelty(plane->novelty) * NOVELTY_FACTOR * CLEAR_GAIN < 1;
     if (recurs && repays_learning && run->age >= run->next_trial)
         return use_hashlife(run, LEARNING_TIME * run->age);
