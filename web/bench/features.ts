@@ -109,7 +109,7 @@ export async function forwards(): Promise<void> {
       await measure(`${side}x${side} ${surface}`, soup(`--size ${side} --${surface}`, 0), EDITING);
   for (const side of [8, 1000, 3200])
     await measure(`${side}x${side} kata`, soup(`--size ${side} --to grid`, 0, "kata.txt"), [
-      ["answer", "Open", ANSWER, "step"],
+      ["answer, once open", "Open", ANSWER, "step"],
     ]);
   for (const side of [16, 128, 400])
     await measure(`${side}x${side} soup`, soup(`--size ${side} --plane`, 0), [
@@ -120,7 +120,7 @@ export async function forwards(): Promise<void> {
 
 export async function backwards(): Promise<void> {
   for (const cases of [2, 10_000, 100_000])
-    await measure(`${cases} contest cases`, contest(cases), [["answer", "Open", ANSWER, "count"]]);
+    await measure(`${cases} contest cases`, contest(cases), [["answer, once open", "Open", ANSWER, "count"]]);
   for (const size of ["6x6", "12x12", "12x120"])
     await measure(`${size} bounded`, soup(`--size ${size} --bounded --density 0.35`, 1), [
       ["count", "Parents", pressing("Count exactly", ".result p", /exact/), "count"],

@@ -3,7 +3,8 @@
  * on.
  *
  * Rows whose surroundings are as they were one step ago would come out as they are, so only those near a
- * change are computed. Steps are of 8 generations, so whatever has period 1, 2, 4 or 8 sleeps. */
+ * change are computed. Steps are of 8 or 4 generations, and whatever has a period that divides that sleeps.
+ */
 #ifndef EFIL_FORWARD_TILES_H
 #define EFIL_FORWARD_TILES_H
 
