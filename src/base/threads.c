@@ -33,8 +33,10 @@ double efil_spin(double start) {
 }
 
 static void wait_for_round_to_end(efil_team *team, unsigned round) {
-    for (double start = efil_now(), now = start; now < start + SPIN_SECONDS; now = efil_spin(start))
+    const double start = efil_now();
+    do {
         if (team->round != round) return;
+    } while (efil_spin(start) < start + SPIN_SECONDS);
     efil_os_lock_acquire(&team->lock);
     team->sleepers++;
     while (team->round == round) efil_os_condition_wait(&team->moved_on, &team->lock);
