@@ -69,6 +69,7 @@ static const struct {
     {"# a glider\n####\n#...\n", "****/*...", "####\n#...\n"},
     {"########\n# Glider\n########\n-X--\n--X-\nXXX-\n", GLIDER, "-X--\n--X-\nXXX-\n"},
     {"3\n4\n-x--\n--x-\nxxx-\n", GLIDER, ""},
+    {"1\n3\n-x-\n", ".*.", "1 3\n-x-\n"},
     {"4x3\n_@__\n__@_\n@@@_\n", GLIDER, ""},
     {"4 3\n.*..\n..*.\n***.\n", GLIDER, ""},
     {"4,3\n.+..\n..+.\n+++.\n", GLIDER, ""},

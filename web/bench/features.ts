@@ -43,7 +43,7 @@ async function until(efil: Driver, selector: string, pattern: RegExp): Promise<v
 async function untilChanged(efil: Driver, shown: Locator, act: () => Promise<unknown>): Promise<void> {
   const [element, before] = [await shown.elementHandle(), await shown.textContent()];
   await act();
-  await efil.page.waitForFunction((was) => was.element?.textContent !== was.before, { element, before });
+  await efil.page.waitForFunction((was) => was.element.textContent !== was.before, { element, before });
 }
 
 const click = (efil: Driver, name: string): Promise<void> => efil.button(name).dispatchEvent("click");

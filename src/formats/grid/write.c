@@ -39,10 +39,12 @@ static void put_size(efil_size_form form, bool width_first, efil_rect frame, efi
 static efil_status put_body(const efil_board *board, efil_format format, efil_size_form form, efil_rect frame,
                             const efil_symbols *symbols, efil_output *output, efil_job *job) {
     bool width_first = board->style.source == format && board->style.width_first;
-    /* Above narrow rows of digits, or rows that may be blank, a lone number could be a row itself. */
+    /* Above narrow rows of digits, or rows that may be blank, a lone number could be a row itself, and so
+     * could a 1 below another board. */
     bool has_digits = efil_symbol_is_number(symbols->dead) || efil_symbol_is_number(symbols->live);
     if ((form == EFIL_SIZE_TWO_LINES || form == EFIL_SIZE_SQUARE) &&
-        (*symbols->dead == ' ' || (has_digits && (frame.width <= 2 || format == EFIL_FORMAT_GRID))))
+        (*symbols->dead == ' ' || (width_first ? frame.width : frame.height) == 1 ||
+         (has_digits && (frame.width <= 2 || format == EFIL_FORMAT_GRID))))
         form = EFIL_SIZE_PAIR;
     put_size(form, width_first, frame, output);
     EFIL_TRY(efil_put_rows(board, frame, symbols, "\n", output, job));
